@@ -1,0 +1,34 @@
+"""A plugin-based model zoo for visual analogy reasoning.
+
+Names are imported on first use, so that listing components never loads torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from analogyzoo.errors import ZooError as ZooError
+    from analogyzoo.evaluation import evaluate as evaluate
+    from analogyzoo.leaderboard import build_leaderboard as build_leaderboard
+    from analogyzoo.recipe import load_recipe as load_recipe
+    from analogyzoo.registry import Registry as Registry
+    from analogyzoo.trained import load_model as load_model
+    from analogyzoo.training import train as train
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Registry": "registry",
+    "ZooError": "errors",
+    "build_leaderboard": "leaderboard",
+    "evaluate": "evaluation",
+    "load_model": "trained",
+    "load_recipe": "recipe",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'analogyzoo' has no attribute {name!r}")
+    return getattr(import_module(f"analogyzoo.{_HOMES[name]}"), name)

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analogyzoo.cli.common import OverridesArgument, RecipeArgument
+from analogyzoo.progress import console
+
+
+def command(
+    recipe: RecipeArgument,
+    out: Annotated[Path, typer.Option(help="The run folder.")],
+    overrides: OverridesArgument = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the run in that folder, if any.")] = False,
+) -> None:
+    """Train a recipe."""
+    from analogyzoo.folder import CARD, Card
+    from analogyzoo.recipe import load_recipe
+
+    resolved = load_recipe(recipe, overrides or ())  # a mistake is refused before torch loads
+
+    from analogyzoo.training import train
+
+    card = Card.read(train(resolved, out, resume=resume) / CARD)
+    validated = "" if card.validation_accuracy is None else f", with {card.validation_accuracy:.1%} on validation"
+    console.print(f"{out} holds the weights of step {card.step:,} of {card.steps_trained:,}{validated}.")

@@ -1,0 +1,25 @@
+"""What benchmarks are made from. Nothing here imports torch."""
+
+from analogyzoo.data.arrays import read_arrays
+from analogyzoo.data.files import Entry, FileBenchmark
+from analogyzoo.data.generated import GeneratedBenchmark
+from analogyzoo.data.images import open_image, open_images, to_panel
+from analogyzoo.data.sources import Source
+from analogyzoo.data.split import Array, Batch, Benchmark, Puzzle, Record, Split
+
+__all__ = [
+    "Array",
+    "Batch",
+    "Benchmark",
+    "Entry",
+    "FileBenchmark",
+    "GeneratedBenchmark",
+    "Puzzle",
+    "Record",
+    "Source",
+    "Split",
+    "open_image",
+    "open_images",
+    "read_arrays",
+    "to_panel",
+]

@@ -1,0 +1,63 @@
+"""From image files to uint8 panels."""
+
+import io
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from analogyzoo.data.split import Array
+from analogyzoo.errors import ZooError
+from analogyzoo.task import PanelFormat
+
+MAX_PIXELS = 50_000_000
+"""Eight times the largest benchmark picture."""
+
+
+def open_image(content: bytes) -> Image.Image:
+    """Decode a picture as a viewer shows it: upright and 8 bits deep, in mode L, RGB or RGBA."""
+    try:
+        image: Image.Image = Image.open(io.BytesIO(content))
+        if image.width * image.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        image = ImageOps.exif_transpose(image)
+    except Image.DecompressionBombError:
+        raise ZooError(f"the picture has more than the limit of {MAX_PIXELS:,} pixels") from None
+    except UnidentifiedImageError:
+        raise ZooError("not a picture") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise ZooError(f"the picture is damaged ({error})") from None
+    if image.mode.startswith("I"):
+        return Image.fromarray((np.asarray(image) / 257).round().clip(0, 255).astype(np.uint8))
+    if image.has_transparency_data:
+        return image.convert("RGBA")
+    return image if image.mode in ("L", "RGB") else image.convert("RGB")
+
+
+def open_images(names: Sequence[str], contents: Sequence[bytes]) -> list[Image.Image]:
+    """Decode the pictures of one puzzle, and name each one that is bad."""
+    images, faults = [], []
+    for name, content in zip(names, contents, strict=True):
+        try:
+            images.append(open_image(content))
+        except ZooError as error:
+            faults.append(f"{PurePath(name).name}: {error}")
+    if faults:
+        raise ZooError(f"its puzzle has {'; '.join(faults)}")
+    return images
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    if image.mode != "RGBA":
+        return image
+    ground = Image.new("RGB", image.size, "white")
+    ground.paste(image, mask=image)
+    return ground
+
+
+def to_panel(image: Image.Image, format: PanelFormat) -> Array:
+    """uint8 `[channels, size, size]`."""
+    resized = on_white(image).resize((format.size, format.size), Image.Resampling[format.resize.upper()])
+    pixels = np.asarray(resized.convert("L" if format.channels == 1 else "RGB"))
+    return np.atleast_3d(pixels).transpose(2, 0, 1)

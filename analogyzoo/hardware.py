@@ -1,0 +1,35 @@
+"""What this machine computes on, and in which precision."""
+
+import ctypes
+import platform
+
+import torch
+
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def training_dtype(precision: str, device: torch.device) -> torch.dtype:
+    """For `auto`, the quickest that the device does natively. Emulated bf16 is slower than float32."""
+    if precision != "auto":
+        return DTYPES[precision]
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return f"{platform.machine()} CPU, threads: {torch.get_num_threads()}"
+
+
+def reuse_freed_memory() -> None:
+    """Ask glibc to keep a step's freed tensors for the next step. Faulting them in again is slow."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)

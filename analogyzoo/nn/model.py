@@ -1,0 +1,39 @@
+"""An encoder and a reasoner, joined as a recipe says."""
+
+from dataclasses import replace
+
+from torch import Tensor, nn
+
+from analogyzoo.nn.cells import transposed
+from analogyzoo.nn.interfaces import Encoder, Features, Reasoner, Verdict
+from analogyzoo.recipe import Recipe
+
+
+class Model(nn.Module):
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__()
+        self.grid = recipe.benchmark.task.grid
+        self.score_columns = recipe.score_columns
+        self.encoder: Encoder = recipe.encoder.build(self.grid)
+        self.reasoner: Reasoner = recipe.reasoner.build(self.encoder.output)
+
+    def forward(self, panels: Tensor) -> tuple[Verdict, Features]:
+        """Judge uint8 panels `[B, P, channels, H, W]`."""
+        features = self.encoder(panels)
+        verdict = self.reasoner(features)
+        if self.score_columns:
+            by_columns = self.reasoner(self._columns(panels, features))
+            verdict = replace(verdict, scores=verdict.scores + by_columns.scores)
+        return verdict, features
+
+    def scores(self, panels: Tensor) -> Tensor:
+        """`[B, K]`."""
+        return self(panels)[0].scores
+
+    def count_parameters(self) -> int:
+        return sum(parameter.numel() for parameter in self.parameters())
+
+    def _columns(self, panels: Tensor, features: Features) -> Features:
+        if features.grid != self.grid:  # a row encoder has to read the columns afresh
+            return self.encoder(transposed(panels, self.grid))
+        return Features(self.grid, {name: transposed(cells, self.grid) for name, cells in features.maps.items()})

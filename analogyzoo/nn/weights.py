@@ -1,0 +1,34 @@
+"""Tensors on disk, always as safetensors."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor
+
+from analogyzoo.errors import ZooError
+from analogyzoo.storage import replacing
+
+
+def write_tensors(path: Path, tensors: Mapping[str, Tensor], note: str | None = None) -> None:
+    # Copies, because the format takes neither shared nor channels-last tensors.
+    plain = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
+    with replacing(path) as scratch:
+        scratch.write_bytes(save(plain, {"note": note} if note else None))
+
+
+def read_tensors(path: Path) -> tuple[dict[str, Tensor], str]:
+    """The tensors, and the note that was written with them."""
+    try:
+        with safe_open(path, "pt") as file:
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            return tensors, (file.metadata() or {}).get("note", "")
+    except SafetensorError as error:
+        raise ZooError(f"{path} is damaged: {error}.") from None
+
+
+def below(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """The tensors named `prefix.*`, without the prefix."""
+    start = f"{prefix}."
+    return {name.removeprefix(start): tensor for name, tensor in tensors.items() if name.startswith(start)}

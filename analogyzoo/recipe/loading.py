@@ -1,0 +1,150 @@
+"""Reads recipes and benchmark arguments, and blames each mistake on the file and the key that made it."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML, YAMLError
+
+from analogyzoo.errors import ZooError, unknown
+from analogyzoo.options import BenchmarkOptions, Options
+from analogyzoo.recipe.merging import merge, nest
+from analogyzoo.recipe.schema import Recipe
+from analogyzoo.registry import Registry, installed
+
+T = TypeVar("T", bound=Options)
+Overrides = Iterable[str] | Mapping[str, Any]
+
+
+class Layer(NamedTuple):
+    origin: str
+    settings: dict[str, Any]
+
+
+def load_recipe(
+    recipe: str | PathLike[str] | Recipe, overrides: Overrides = (), registry: Registry | None = None
+) -> Recipe:
+    """Load a shipped recipe or a file, then apply overrides: `["train.seed=1"]` or `{"train.seed": 1}`."""
+    registry = registry or installed()
+    if isinstance(recipe, Recipe):
+        layers = [Layer("the recipe", recipe.to_dict())]
+    else:
+        layers = _file_layers(_locate(str(recipe), Path(), registry), registry, ())
+    return _validate(Recipe, [*layers, *_override_layers(overrides)], registry)
+
+
+def load_benchmark(
+    benchmark: str | BenchmarkOptions, overrides: Overrides = (), registry: Registry | None = None
+) -> BenchmarkOptions:
+    """Resolve `NAME` or `NAME=PATH`, then apply overrides of its options."""
+    if isinstance(benchmark, BenchmarkOptions):
+        first = Layer(benchmark.name, benchmark.model_dump(mode="json"))
+    else:
+        name, _, path = benchmark.partition("=")
+        first = Layer(benchmark, {"name": name, "path": path} if path else {"name": name})
+    return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], registry or installed())
+
+
+def to_yaml(recipe: Recipe) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = 4096
+    yaml.dump(recipe.to_dict(), text)
+    return text.getvalue()
+
+
+def _parse(source: str | bytes, origin: str) -> Any:
+    try:
+        return YAML(typ="safe", pure=True).load(source)
+    except (YAMLError, ValueError) as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+        place = f"{origin}, line {mark.line + 1}" if mark else origin
+        hint = " Indent with spaces, not tabs." if "'\\t'" in str(problem) else ""
+        raise ZooError(f"{place}: not valid YAML: {problem}.{hint}") from None
+
+
+def _locate(name: str, folder: Path, registry: Registry) -> Path:
+    shipped, path = registry.recipes(), folder / Path(name).expanduser()
+    if name in shipped:
+        return shipped[name]
+    if path.is_file():
+        return path
+    if path.suffix in (".yaml", ".yml") or len(Path(name).parts) > 1:
+        raise ZooError(f"there is no recipe file at {path}.")
+    raise ZooError(unknown("recipe", name, shipped))
+
+
+def _file_layers(path: Path, registry: Registry, children: tuple[Path, ...]) -> list[Layer]:
+    """The file's settings, after those of everything that it extends."""
+    if path.resolve() in children:
+        raise ZooError(f"extends: {path.name} ends up extending itself.")
+    origin = path.name if path in registry.recipes().values() else str(path)
+    settings = _parse(path.read_bytes(), origin)
+    if not isinstance(settings, dict):
+        raise ZooError(f"{origin}: a recipe is a mapping with keys such as `extends` and `encoder`.")
+    layers = []
+    if (parent := settings.pop("extends", None)) is not None:
+        try:
+            parent_path = _locate(str(parent), path.parent, registry)
+        except ZooError as error:
+            raise ZooError(f"{origin}: extends: {error}") from None
+        layers = _file_layers(parent_path, registry, (*children, path.resolve()))
+    return layers + [Layer(origin, nest(str(key), value)) for key, value in settings.items()]
+
+
+def _override_layers(overrides: Overrides) -> list[Layer]:
+    if isinstance(overrides, Mapping):
+        return [Layer(f"override {key}", nest(key, value)) for key, value in overrides.items()]
+    layers = []
+    for override in [overrides] if isinstance(overrides, str) else overrides:
+        key, equals, text = override.partition("=")
+        if not equals or not all(key.split(".")):
+            raise ZooError(f"'{override}' is not an override. Write key=value, as in train.steps=100.")
+        origin = f"override {override}"
+        layers.append(Layer(origin, nest(key, _parse(text, origin))))
+    return layers
+
+
+def _validate(schema: type[T], layers: list[Layer], registry: Registry) -> T:
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        try:
+            settings = merge(settings, layer.settings)
+        except ZooError as error:
+            raise ZooError(f"{layer.origin}: {error}") from None
+    try:
+        return schema.model_validate(settings, context=registry)
+    except ValidationError as error:
+        problems = [_explain(problem, settings, layers) for problem in error.errors()]
+        raise ZooError("\n".join(problems + registry.failures())) from None
+
+
+def _explain(problem: ErrorDetails, settings: dict[str, Any], layers: list[Layer]) -> str:
+    context = problem.get("ctx", {})
+    path = [step for step in [*map(str, problem["loc"]), *context.get("key", "").split(".")] if step]
+    if path[:2] == ["loss", "0"] and not isinstance(settings.get("loss"), list):
+        del path[1]
+    if problem["type"] == "literal_error":
+        message = unknown("value", problem["input"], re.findall(r"[\w.+-]+(?=')|\d+", context["expected"]))
+    elif problem["type"] == "missing":
+        message = "this key is required."
+    elif problem["type"] == "refused":
+        message = problem["msg"]
+    elif problem["type"] == "model_type":
+        message = f"expected a mapping of keys, got {problem['input']!r}."
+    else:
+        message = f"{problem['msg']}, got {problem['input']!r}."
+    culprit = max(reversed(layers), key=lambda layer: _reach(layer.settings, path), default=None)
+    return ": ".join(filter(None, [culprit and culprit.origin, ".".join(path), message]))  # type: ignore[list-item]
+
+
+def _reach(settings: Any, path: list[str]) -> int:
+    """How many steps of `path` these settings spell out."""
+    if isinstance(settings, list):
+        settings = dict(enumerate(settings))
+    steps = {str(key): value for key, value in settings.items()} if isinstance(settings, dict) else {}
+    return 1 + _reach(steps[path[0]], path[1:]) if path and path[0] in steps else 0

@@ -1,0 +1,66 @@
+"""What a puzzle is: a grid of panels whose last cell is missing, and some choices.
+
+Shapes throughout the project use these letters:
+
+    B  puzzles in a batch      N  context cells      K  choices
+    R  rows of the grid        C  its columns        D  features
+    H, W  height and width     P  = N + K, the context in reading order and then the choices
+"""
+
+from typing import Literal, NamedTuple
+
+Resize = Literal["nearest", "box", "bilinear", "bicubic"]
+
+
+class Grid(NamedTuple):
+    rows: int
+    columns: int
+
+    @property
+    def context(self) -> int:
+        """N: every cell but the last."""
+        return self.rows * self.columns - 1
+
+    def __str__(self) -> str:
+        return f"{self.rows}x{self.columns}"
+
+
+class Task(NamedTuple):
+    rows: int
+    columns: int
+    choices: int
+    column_rules: bool = False
+    """Whether rules may also run down columns."""
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.rows, self.columns)
+
+    @property
+    def panels(self) -> int:
+        return self.grid.context + self.choices
+
+
+class PanelFormat(NamedTuple):
+    """The uint8 pixels that an encoder asks for: `channels` (1 or 3) x `size` x `size`."""
+
+    size: int
+    channels: int
+    resize: Resize = "bilinear"
+
+
+class Label(NamedTuple):
+    """Something that a benchmark knows about its puzzles, besides the answer.
+
+    Its values are float32 `[B, positions, fields]`, NaN where unknown. The positions are one (`puzzle`), the
+    complete rows and then the last row with each choice (`row`), or the P panels (`panel`).
+
+    A field is a class index below `size` (`class`), or takes `size` numbers: a distribution over classes
+    (`shares`), independent zeros and ones (`flags`), or real numbers (`values`).
+    """
+
+    axis: Literal["puzzle", "row", "panel"]
+    kind: Literal["class", "shares", "flags", "values"]
+    size: int
+    fields: int = 1
+    survives_flips: bool = True

@@ -1,0 +1,29 @@
+"""Augmentation of a batch of uint8 puzzles, with their labels kept true."""
+
+import numpy as np
+
+from analogyzoo.data import Array, Batch
+from analogyzoo.recipe import Augment
+from analogyzoo.task import Label, Task
+
+
+def draws_needed(task: Task) -> int:
+    return 2 + task.choices
+
+
+def augment(batch: Batch[Array], draws: Array, options: Augment, task: Task, labels: dict[str, Label]) -> Batch[Array]:
+    """`draws` is `[B, draws_needed(task)]`, uniform in [0, 1). The batch's arrays may be changed in place."""
+    panels = batch.panels
+    for puzzle in np.flatnonzero(draws[:, 0] < options.flip_horizontal):
+        panels[puzzle] = panels[puzzle, ..., ::-1]
+    for puzzle in np.flatnonzero(draws[:, 1] < options.flip_vertical):
+        panels[puzzle] = panels[puzzle, ..., ::-1, :]
+    if not options.shuffle_choices:
+        return batch
+    order = draws[:, 2:].argsort(axis=1)  # [B, K]: where each new choice comes from
+    puzzles = np.arange(len(order))[:, None]
+    per_choice = [values for name, values in batch.labels.items() if labels[name].axis != "puzzle"]
+    for values in (panels, *per_choice):
+        choices = values[:, -task.choices :]
+        choices[:] = choices[puzzles, order]
+    return batch._replace(answers=(order == batch.answers[:, None]).argmax(axis=1))

@@ -1,0 +1,87 @@
+"""A:B::C:? puzzles: readers for KiVA (Yiu et al. 2025) and its challenge, and the `kiva-synth` generator."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from analogyzoo.plugin import (
+    Component,
+    FileOptions,
+    GeneratorOptions,
+    Label,
+    Location,
+    Probability,
+    Task,
+    hookimpl,
+)
+
+TASK = Task(rows=2, columns=2, choices=3)
+ConceptSet = Literal["challenge", "extra", "colour", "kiva", "kiva-adults"]
+
+
+class KivaSynth(GeneratorOptions):
+    """Our own KiVA-style trials, with labels. By default the challenge's 172 concepts on procedural objects."""
+
+    implementation = "analogyzoo_kiva.generator:KivaGenerator"
+    task = TASK
+    labels: ClassVar = {
+        "copies": Label("panel", "class", size=9),
+        "tint": Label("panel", "class", size=6),
+        # What happens between the two panels of a row:
+        "pose": Label("row", "class", size=16, survives_flips=False),
+        "stretch": Label("row", "values", size=2),
+    }
+
+    name: str = "kiva-synth"
+    validation_size: int = Field(1376, gt=0)
+    test_size: int = Field(1376, gt=0)
+    concepts: list[ConceptSet] = Field(["challenge"], min_length=1)
+    """The concepts of all these sets are taken in turn."""
+    count_columns: list[Literal[3, 4]] = Field([3], min_length=1)
+    """Copies stand in three columns in the challenge, and in four in the original benchmark."""
+    wrong_choices: Literal["faithful", "balanced"] = "faithful"
+    """`balanced` makes each option as likely to be right, so that the options alone say nothing."""
+    no_change: Probability = 1 / 16
+    """The share of faithful trials in which nothing changes."""
+    objects: Location | None = None
+    """A folder of PNGs to draw instead of procedural objects."""
+
+
+class Original(FileOptions):
+    implementation = "analogyzoo_kiva.original:PanelReader"
+    download = "Clone https://github.com/ey242/KiVA"
+    task = TASK
+    test_only = True
+
+
+class Kiva(Original):
+    """KiVA's 700 trials for children. For testing only."""
+
+    official_sizes: ClassVar = {"test": 700}
+
+    name: str = "kiva"
+
+
+class KivaAdults(Original):
+    """KiVA's 1,450 harder trials for adults. For testing only."""
+
+    official_sizes: ClassVar = {"test": 1450}
+
+    name: str = "kiva-adults"
+
+
+class KivaChallenge(FileOptions):
+    """The KiVA challenge of ICCV 2025. Its test answers are withheld, so validation is scored."""
+
+    implementation = "analogyzoo_kiva.challenge:ChallengeReader"
+    download = "The archives and their JSON files are linked from https://github.com/ey242/KiVA-challenge"
+    task = TASK
+    scored_split = "validation"
+    official_sizes: ClassVar = {"train": 2752, "validation": 5332, "test": 5332}
+
+    name: str = "kiva-challenge"
+
+
+@hookimpl
+def analogyzoo_components() -> list[type[Component]]:
+    return [KivaSynth, Kiva, KivaAdults, KivaChallenge]

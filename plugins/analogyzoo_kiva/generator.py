@@ -1,0 +1,115 @@
+"""`kiva-synth`. The challenge's own generator is unpublished, so this follows its pictures and annotations."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from analogyzoo.data import Array, GeneratedBenchmark
+from analogyzoo.plugin import PanelFormat
+from analogyzoo.storage import digest
+from analogyzoo_kiva import KivaSynth
+from analogyzoo_kiva.concepts import (
+    COLOUR,
+    CONCEPT_SETS,
+    COUNTING,
+    PARAMETERS,
+    REFLECT,
+    RESIZING,
+    ROTATION,
+    Change,
+    Concept,
+    State,
+    pose_of,
+    scales_of,
+)
+from analogyzoo_kiva.objects import FolderObjects, Objects, ProceduralObjects
+from analogyzoo_kiva.render import draw_panel, shrink_to_fit
+from analogyzoo_kiva.trials import plan_trial
+
+TINT_CLASSES = (None, *PARAMETERS[COLOUR])
+
+
+class Trial(NamedTuple):
+    concept: Concept
+    objects: tuple[str, str]
+    """That of A and B, and that of C and the options."""
+    states: list[State]
+    """A, B, C and the three options."""
+    changes: list[Change]
+    """From A to B, and from C to each option."""
+    answer: int
+    columns: int
+
+    @property
+    def slices(self) -> dict[str, str]:
+        return {"level": self.concept.level, "domain": self.concept.domain}
+
+    @property
+    def zoom(self) -> float:
+        """Objects start at half size where they may double."""
+        return 0.5 if RESIZING in self.concept.change else 1
+
+
+class KivaGenerator(GeneratedBenchmark[Trial]):
+    options: KivaSynth
+
+    @cached_property
+    def objects(self) -> Objects:
+        folder = self.options.objects
+        return FolderObjects(folder) if folder else ProceduralObjects(self.options.seed)
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        """Shuffled, so that a batch of consecutive trials mixes the domains."""
+        concepts = [concept for name in self.options.concepts for concept in CONCEPT_SETS[name]]
+        return Random(0).sample(concepts, len(concepts))
+
+    def stamp(self) -> str:
+        return digest(super().stamp(), self.objects.stamp)
+
+    def sample(self, random: Random, split: str, index: int) -> Trial:
+        options, concept = self.options, self.concepts[index % len(self.concepts)]
+        plan = plan_trial(random, concept, options.wrong_choices == "balanced", options.no_change)
+        order = random.sample(range(3), 3)
+        states = plan.states
+        return Trial(
+            concept,
+            self.objects.pick_two(random, split, asymmetric=bool({REFLECT, ROTATION} & set(concept.change))),
+            states[:3] + [states[3 + place] for place in order],
+            [plan.options[place] for place in (0, *order)],
+            answer=order.index(0),
+            columns=random.choice(options.count_columns) if COUNTING in concept.change else 1,
+        )
+
+    def draw(self, puzzles: Sequence[Trial], format: PanelFormat) -> Array:
+        pixels = np.full((len(puzzles), 6, 3, format.size, format.size), 255, np.uint8)
+        for canvases, trial in zip(pixels, puzzles, strict=True):
+            for place, state in enumerate(trial.states):
+                ink = self.objects.ink(trial.objects[place >= 2])
+                draw_panel(canvases[place], ink, state, trial.zoom, trial.columns)
+        if format.channels == 3:
+            return pixels
+        return np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114])).round().astype(np.uint8)[:, :, None]
+
+    def label(self, puzzles: Sequence[Trial]) -> dict[str, Array]:
+        return {
+            "copies": np.array([[[state.count - 1] for state in trial.states] for trial in puzzles]),
+            "tint": np.array([[[TINT_CLASSES.index(state.tint)] for state in trial.states] for trial in puzzles]),
+            "pose": np.array([[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]),
+            "stretch": np.log2([_stretches(trial) for trial in puzzles]),
+        }
+
+
+def _visible_pose(trial: Trial, change: Change) -> float:
+    """Unknown where the object may be symmetric, and so look flipped or turned though it is not."""
+    return pose_of(change) if {REFLECT, ROTATION} & set(trial.concept.change) else np.nan
+
+
+def _stretches(trial: Trial) -> list[Array]:
+    """By what each row multiplies width and height, as drawn."""
+    a, b, c, *options = (shrink_to_fit(state.matrix, trial.zoom) for state in trial.states)
+    fits = [b / a, *(option / c for option in options)]
+    return [fit * np.array(scales_of(change.get(RESIZING, "1XY"))) for fit, change in zip(fits, trial.changes, strict=True)]

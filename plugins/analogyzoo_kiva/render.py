@@ -1,0 +1,41 @@
+"""Draws a panel once, from its final state."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from analogyzoo.data import Array
+from analogyzoo_kiva.concepts import Matrix, State
+
+TINTS = {"Red": (255, 0, 0), "Green": (0, 128, 0), "Blue": (0, 0, 255), "Yellow": (255, 255, 50)}
+
+
+def shrink_to_fit(matrix: Matrix, zoom: float) -> float:
+    """An object that would outgrow the panel is shrunk uniformly, by this factor."""
+    return 1 / max(1, zoom * max(map(abs, matrix)))
+
+
+def draw_panel(canvas: Array, ink: Array, state: State, zoom: float, columns: int) -> None:
+    """Paint on a white uint8 `[3, size, size]`. `zoom` is the object's share of its cell at scale 1."""
+    size = canvas.shape[1]
+    cell = size // columns
+    matrix = np.reshape(state.matrix, (2, 2)) * zoom * shrink_to_fit(state.matrix, zoom) * cell
+    # Shrink by averaging first, so that the warp that follows does not alias.
+    sides = np.hypot(*matrix).round().clip(1, len(ink)).astype(int)
+    linear = matrix / sides
+    shift = (cell - 1) / 2 - linear @ ((sides - 1) / 2)
+    small = cv2.resize(ink, sides.tolist(), interpolation=cv2.INTER_AREA)
+    sprite = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
+    planes = np.invert(cv2.split(sprite))
+    for copy in range(state.count):
+        top, left = (place * size // columns for place in divmod(copy, columns))
+        canvas[:, top : top + cell, left : left + cell] = planes
+
+
+@cache
+def _tinting(tint: str | None) -> Array:
+    """`[3, 4]`, from ink and opacity to tinted ink. A tint is averaged in; grey is the mean of the channels."""
+    if tint in TINTS:
+        return np.column_stack([np.eye(3), 1 - np.array(TINTS[tint]) / 255]) / 2
+    return np.column_stack([np.full((3, 3), 1 / 3) if tint else np.eye(3), np.zeros(3)])
