@@ -80,14 +80,18 @@ class ModelFolder:
             path = path.parent
         if not path.is_dir():
             if str(model) in registry.recipes():
-                raise ZooError(f"'{model}' is a recipe, with no weights yet: analogyzoo train {model} --out DIR")
+                raise ZooError(
+                    f"'{model}' is a recipe, with no weights yet: analogyzoo train {model} --out DIR"
+                )
             raise ZooError(f"{unknown('model', model, bundled)} Nor is there a folder of that name.")
         if missing := [name for name in (RECIPE, WEIGHTS, CARD) if not (path / name).is_file()]:
             raise ZooError(
                 f"{path} is not a model folder: it has no {', '.join(missing)}. "
                 "If its training was cut short, continue it with --resume."
             )
-        return cls(path.resolve().name, path, load_recipe(path / RECIPE, registry=registry), Card.read(path / CARD))
+        return cls(
+            path.resolve().name, path, load_recipe(path / RECIPE, registry=registry), Card.read(path / CARD)
+        )
 
     def weights_digest(self) -> str:
         return digest((self.path / WEIGHTS).read_bytes())

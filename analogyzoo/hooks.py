@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import pluggy
 
@@ -9,6 +10,16 @@ from analogyzoo.options import Component
 
 hookspec = pluggy.HookspecMarker("analogyzoo")
 hookimpl = pluggy.HookimplMarker("analogyzoo")
+
+
+class FileFormat(NamedTuple):
+    """A kind of file that holds one puzzle."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    """In lower case, with the dot. A folder's is `/`."""
+    reader: str
+    """`package.module:function`, from a `Path` to a `Question`, or to None if the file is of another kind."""
 
 
 class Hooks:
@@ -25,4 +36,9 @@ class Hooks:
     @hookspec
     def analogyzoo_models(self) -> Iterable[Path]:
         """Bundled model folders. Each is known by its name."""
+        raise NotImplementedError
+
+    @hookspec
+    def analogyzoo_formats(self) -> Iterable[FileFormat]:
+        """The kinds of puzzle file that it lets `solve` read."""
         raise NotImplementedError

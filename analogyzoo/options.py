@@ -64,7 +64,9 @@ class Options(BaseModel):
     @classmethod
     def _read(cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
         if (concrete := cls._class_for(data, info)) is not cls:
-            return concrete.model_validate({"name": data} if isinstance(data, str) else data, context=info.context)
+            return concrete.model_validate(
+                {"name": data} if isinstance(data, str) else data, context=info.context
+            )
         if isinstance(data, dict):
             data = {key: cls._complete(key, value) for key, value in data.items()}
         return validate(data)
@@ -152,6 +154,11 @@ class LossOptions(Component):
     kind = "loss"
 
     weight: PositiveFloat = 1.0
+
+    @property
+    def score_temperature(self) -> float | None:
+        """What scores are divided by to become logits, if it trains them as such."""
+        return None
 
     def labels_used(self, declared: dict[str, Label]) -> list[str]:
         """Which of a benchmark's labels it learns from."""

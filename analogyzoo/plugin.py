@@ -1,7 +1,7 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
 from analogyzoo.errors import ZooError, unknown
-from analogyzoo.hooks import hookimpl
+from analogyzoo.hooks import FileFormat, hookimpl
 from analogyzoo.options import (
     AnyEncoder,
     BenchmarkOptions,
@@ -24,6 +24,7 @@ __all__ = [
     "BenchmarkOptions",
     "Component",
     "EncoderOptions",
+    "FileFormat",
     "FileOptions",
     "GeneratorOptions",
     "Grid",

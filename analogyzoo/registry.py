@@ -15,7 +15,7 @@ from analogyzoo.options import Component, Kind
 
 
 class Entry(NamedTuple):
-    """One component, recipe or model that a plugin provides."""
+    """One component, recipe, model or file format that a plugin provides."""
 
     kind: str
     name: str
@@ -27,7 +27,11 @@ class Entry(NamedTuple):
         """A component's docstring, or a recipe's opening comment, up to the end of its first line."""
         if self.kind == "model":
             return f"Trained weights from the plugin '{self.plugin}'."
-        text = self.value.read_text(encoding="utf-8") if self.kind == "recipe" else f"#{self.value.__doc__ or ''}"
+        text = (
+            self.value.read_text(encoding="utf-8")
+            if self.kind == "recipe"
+            else f"#{self.value.__doc__ or ''}"
+        )
         return text.partition("\n")[0].lstrip("# ") if text.startswith("#") else ""
 
 
@@ -60,14 +64,21 @@ class Registry:
     def describe(self, kind: str) -> list[dict[str, str]]:
         """The name and summary of everything of one kind, which may also be `plugin`."""
         if kind != "plugin":
-            return [{"name": each.name, "kind": kind, "plugin": each.plugin, "summary": each.summary} for each in self.entries(kind)]
+            return [
+                {"name": each.name, "kind": kind, "plugin": each.plugin, "summary": each.summary}
+                for each in self.entries(kind)
+            ]
         return [
             {"name": name, "kind": kind, "summary": f"Failed: {failure}" if failure else "Loaded."}
             for name, failure in self.plugins.items()
         ]
 
     def failures(self) -> list[str]:
-        return [f"The plugin '{name}' did not load: {failure}" for name, failure in self.plugins.items() if failure]
+        return [
+            f"The plugin '{name}' did not load: {failure}"
+            for name, failure in self.plugins.items()
+            if failure
+        ]
 
     def components(self, kind: Kind) -> dict[str, type[Component]]:
         return {entry.name: entry.value for entry in self.entries(kind)}
@@ -101,6 +112,8 @@ def _offered(name: str, plugin: object) -> Iterator[Entry]:
         yield from (Entry("recipe", path.stem, name, path) for path in recipes)
     for models in manager.hook.analogyzoo_models():
         yield from (Entry("model", path.name, name, path) for path in models)
+    for formats in manager.hook.analogyzoo_formats():
+        yield from (Entry("format", format.name, name, format) for format in formats)
 
 
 @cache

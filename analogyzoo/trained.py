@@ -1,21 +1,42 @@
 """A model with its trained weights, ready to score puzzles."""
 
+from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 
+import numpy as np
 import torch
+from PIL.Image import Image
 
-from analogyzoo.data import Array
+from analogyzoo.data import Array, Question, to_panel
+from analogyzoo.data.questions import read_question
 from analogyzoo.errors import ZooError
 from analogyzoo.folder import WEIGHTS, ModelFolder
 from analogyzoo.hardware import best_device
 from analogyzoo.nn.model import Model
 from analogyzoo.nn.weights import read_tensors
-from analogyzoo.registry import Registry
+from analogyzoo.pictures import draw_puzzle
+from analogyzoo.registry import Registry, installed
+from analogyzoo.statistics import best_choices
+
+
+@dataclass(frozen=True)
+class Solution:
+    answer: int
+    """Counted from 0. Of tied choices, the first."""
+    scores: list[float]
+    probabilities: list[float]
+    question: Question = field(repr=False)
+
+    def draw(self) -> Image:
+        """The puzzle, with each choice's probability."""
+        captions = [f"{choice}: {probability:.1%}" for choice, probability in enumerate(self.probabilities)]
+        return draw_puzzle(self.question, captions, self.answer)
 
 
 class TrainedModel:
-    def __init__(self, folder: ModelFolder) -> None:
-        self.folder, self.device = folder, best_device()
+    def __init__(self, folder: ModelFolder, registry: Registry | None = None) -> None:
+        self.folder, self.registry, self.device = folder, registry or installed(), best_device()
         self.network = Model(folder.recipe)
         try:
             self.network.load_state_dict(read_tensors(folder.path / WEIGHTS)[0])
@@ -30,7 +51,25 @@ class TrainedModel:
         """`[B, K]` for uint8 `[B, P, channels, H, W]`. Always in float32, so that rounding makes no ties."""
         return self.network.scores(torch.from_numpy(panels).to(self.device)).cpu().numpy()
 
+    def solve(self, puzzle: str | PathLike[str]) -> Solution:
+        """Answer the puzzle in a file, or in a folder of panel images."""
+        grid = self.network.grid
+        try:
+            question = read_question(Path(puzzle).expanduser(), grid, self.registry)
+            if question.grid != grid:
+                raise ZooError(f"a {question.grid} puzzle, but '{self.folder.name}' reads {grid} puzzles")
+        except ZooError as error:
+            raise ZooError(f"{puzzle}: {str(error).rstrip('.')}.") from None
+        scores = self.scores(np.stack([to_panel(panel, self.format) for panel in question.panels])[None])
+        temperature = next(
+            (loss.score_temperature for loss in self.folder.recipe.loss if loss.score_temperature), 1
+        )
+        probabilities = torch.from_numpy(scores[0] / temperature).softmax(dim=0)
+        return Solution(
+            int(best_choices(scores).argmax()), scores[0].tolist(), probabilities.tolist(), question
+        )
+
 
 def load_model(model: str | PathLike[str], registry: Registry | None = None) -> TrainedModel:
     """Load a bundled model by its name, or a folder that `train` wrote."""
-    return TrainedModel(ModelFolder.find(model, registry))
+    return TrainedModel(ModelFolder.find(model, registry), registry)

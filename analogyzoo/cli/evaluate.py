@@ -13,10 +13,16 @@ if TYPE_CHECKING:
 def command(
     model: ModelArgument,
     benchmark: Annotated[str, typer.Argument(metavar="BENCHMARK", help="NAME, or NAME=PATH.")],
-    options: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="The benchmark's options.")] = None,
-    split: Annotated[str | None, typer.Option(help="By default the test split, if its answers are public.")] = None,
+    options: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="The benchmark's options.")
+    ] = None,
+    split: Annotated[
+        str | None, typer.Option(help="By default the test split, if its answers are public.")
+    ] = None,
     limit: LimitOption = None,
-    out: Annotated[Path | None, typer.Option(help="Also write the result, with every prediction, to this file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Also write the result, with every prediction, to this file.")
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Score a model on a benchmark."""
@@ -35,7 +41,9 @@ def command(
 def _report(result: "Result") -> None:
     model, (accuracy, interval) = result.model, result.percent()
     kind = "generated " if result.generated else ""
-    print(f"{model.name} on {result.benchmark['name']}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})")
+    print(
+        f"{model.name} on {result.benchmark['name']}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})"
+    )
     print(f"Measured on {result.coverage} {kind}{result.split} puzzles.")
     pretrained = f" Pretrained backbone: {', '.join(model.pretrained)}." if model.pretrained else ""
     print(f"Training data: {model.training_data}. Supervision: {model.supervision}.{pretrained}")

@@ -1,1 +1,57 @@
-def command() -> None: ...
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analogyzoo.cli.common import JsonOption, ModelArgument, print_json
+from analogyzoo.errors import ZooError
+
+
+def command(
+    model: ModelArgument,
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="An .npz, a stitched KiVA picture, or a folder of panels."),
+    ],
+    draw: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Draw each puzzle with its probabilities into this folder."),
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Answer puzzles. Choices are counted from 0."""
+    from analogyzoo.trained import load_model
+
+    solver, answers, faults = load_model(model), [], []
+    for file in files:
+        try:
+            solution = solver.solve(file)
+        except ZooError as error:
+            faults.append(str(error))
+            continue
+        answers.append(
+            {
+                "file": file,
+                "answer": solution.answer,
+                "scores": solution.scores,
+                "probabilities": solution.probabilities,
+            }
+        )
+        if not json:
+            print(f"{file}: choice {solution.answer} ({solution.probabilities[solution.answer]:.1%})")
+        if draw:
+            solution.draw().save(_free_name(draw, Path(file).resolve().stem))
+    if json:
+        print_json(answers)
+    if faults:
+        raise ZooError("\n".join(faults))
+
+
+def _free_name(folder: Path, stem: str) -> Path:
+    """Never the name of an existing file, which may be a puzzle or another puzzle's drawing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path, copy = folder / f"{stem}.png", 1
+    while path.exists():
+        copy += 1
+        path = folder / f"{stem}-{copy}.png"
+    return path

@@ -11,6 +11,7 @@ from analogyzoo.data.split import Array
 from analogyzoo.errors import ZooError
 from analogyzoo.task import PanelFormat
 
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 MAX_PIXELS = 50_000_000
 """Eight times the largest benchmark picture."""
 

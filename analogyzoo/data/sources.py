@@ -53,8 +53,7 @@ class Source(ABC):
     def _list(self) -> Iterator[str]: ...
 
     def _check_size(self, name: str, size: int) -> None:
-        if size > MAX_FILE_BYTES:
-            raise ZooError(f"{self.show(name)}: larger than the limit of {MAX_FILE_BYTES >> 20} MB a file.")
+        check_size(size, f"{self.show(name)}: ")
 
     @contextmanager
     def _unpacking(self) -> Iterator[None]:
@@ -62,7 +61,9 @@ class Source(ABC):
             yield
         except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
             reason = str(error).splitlines()[0].rstrip(":")
-            raise ZooError(f"{self.path} is not a folder or an intact zip or tar archive ({reason}).") from None
+            raise ZooError(
+                f"{self.path} is not a folder or an intact zip or tar archive ({reason})."
+            ) from None
 
 
 class Folder(Source):
@@ -124,6 +125,11 @@ class Tar(Source):
                 archive.members.clear()  # type: ignore[attr-defined]  # or a million of them pile up
                 if member.isfile():
                     yield str(PurePosixPath(member.name)), member, archive
+
+
+def check_size(size: int, subject: str = "") -> None:
+    if size > MAX_FILE_BYTES:
+        raise ZooError(f"{subject}larger than the limit of {MAX_FILE_BYTES >> 20} MB for one file.")
 
 
 def _is_litter(name: str) -> bool:

@@ -42,9 +42,11 @@ class Table(Split):
 
         self.dataset = Dataset.from_file(str(path))
         self.length = len(self.dataset)
-        self._order = pa.compute.sort_indices(self.dataset.data.column("id")).to_numpy()
+        self._order = np.argsort(self.dataset.data.column("id").to_pylist(), kind="stable")
         self._panel_shape = (options.task.panels, format.channels, format.size, format.size)
-        self._label_shapes = {name: label_shape(label, options.task) for name, label in options.labels.items()}
+        self._label_shapes = {
+            name: label_shape(label, options.task) for name, label in options.labels.items()
+        }
 
     @classmethod
     def cached(
@@ -72,7 +74,9 @@ class Table(Split):
         def unpack(column: str, shape: tuple[int, ...], dtype: type) -> Array:
             values: Array = np.empty((len(indices), *shape), dtype)
             for value, cell in zip(values, rows[column], strict=True):
-                value[:] = np.frombuffer(pa.decompress(cell.as_buffer(), value.nbytes, "zstd"), dtype).reshape(shape)
+                value[:] = np.frombuffer(
+                    pa.decompress(cell.as_buffer(), value.nbytes, "zstd"), dtype
+                ).reshape(shape)
             return values
 
         return Batch(
@@ -99,7 +103,11 @@ def _write(path: Path, options: BenchmarkOptions, rows: Iterator[Row]) -> None:
     def encode(row: Row) -> dict[str, object]:
         arrays = [row.panels, *(row.labels.get(name, unknown[name]).astype(np.float32) for name in unknown)]
         packed = [pa.compress(array.tobytes(), "zstd", asbytes=True) for array in arrays]
-        return {**row.record._asdict(), "slices": json.dumps(row.record.slices), **dict(zip(binary, packed, strict=True))}
+        return {
+            **row.record._asdict(),
+            "slices": json.dumps(row.record.slices),
+            **dict(zip(binary, packed, strict=True)),
+        }
 
     with replacing(path) as scratch, pa.ipc.new_stream(str(scratch), schema) as writer:
         while chunk := [encode(row) for row in islice(rows, ROWS_PER_WRITE)]:

@@ -19,22 +19,39 @@ CAPTION = (
 
 
 def to_table(board: Leaderboard) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, caption=CAPTION, caption_justify="left", pad_edge=False, collapse_padding=True, leading=1)
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        caption=CAPTION,
+        caption_justify="left",
+        pad_edge=False,
+        collapse_padding=True,
+        leading=1,
+    )
     table.add_column("model", overflow="fold")
     for place, column in enumerate(board.columns):
         table.add_column(Text("\n".join(_heading(board, place, column))), justify="right", overflow="fold")
     for row in board.rows:
-        table.add_row(_stacked(_stub(row)), *(_stacked(_lines(board, place, cell)) for place, cell in enumerate(row.cells)))
+        table.add_row(
+            _stacked(_stub(row)),
+            *(_stacked(_lines(board, place, cell)) for place, cell in enumerate(row.cells)),
+        )
     return table
 
 
 def to_markdown(board: Leaderboard) -> str:
     def line(cells: list[list[str]]) -> str:
-        escaped = ([re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split())) for text in cell] for cell in cells)
+        escaped = (
+            [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split())) for text in cell]
+            for cell in cells
+        )
         return "| " + " | ".join("<br>".join(cell) for cell in escaped) + " |"
 
-    heading = line([["model"], *(_heading(board, place, column) for place, column in enumerate(board.columns))])
-    rows = [line([_stub(row), *(_lines(board, *placed) for placed in enumerate(row.cells))]) for row in board.rows]
+    heading = line(
+        [["model"], *(_heading(board, place, column) for place, column in enumerate(board.columns))]
+    )
+    rows = [
+        line([_stub(row), *(_lines(board, *placed) for placed in enumerate(row.cells))]) for row in board.rows
+    ]
     return "\n".join([heading, "|---|" + "---:|" * len(board.columns), *rows, "", CAPTION, ""])
 
 
@@ -47,7 +64,12 @@ def to_csv(board: Leaderboard) -> str:
     writer = csv.DictWriter(text, list(max(records, key=len)), lineterminator="\n")
     writer.writeheader()
     for record in records:  # a spreadsheet would run a name such as `=1+1`
-        writer.writerow({key: f"'{value}" if re.match(r"[=+\-@\t\r]", str(value)) else value for key, value in record.items()})
+        writer.writerow(
+            {
+                key: f"'{value}" if re.match(r"[=+\-@\t\r]", str(value)) else value
+                for key, value in record.items()
+            }
+        )
     return text.getvalue()
 
 
@@ -56,11 +78,20 @@ def _records(board: Leaderboard) -> list[dict[str, Any]]:
     records = []
     for row in board.rows:
         for column, (status, result, reason) in zip(board.columns, row.cells, strict=True):
-            record: dict[str, Any] = {"model": row.name, "benchmark": column.title, "status": status, "reason": reason}
+            record: dict[str, Any] = {
+                "model": row.name,
+                "benchmark": column.title,
+                "status": status,
+                "reason": reason,
+            }
             if result:
-                record |= result.model_dump(include={"accuracy", "count", "total", "chance", "split", "origin", "generated"})
+                record |= result.model_dump(
+                    include={"accuracy", "count", "total", "chance", "split", "origin", "generated"}
+                )
                 record |= dict(zip(("low", "high"), result.interval, strict=True))
-                record |= result.model.model_dump(include={"training_data", "supervision", "parameters", "training_seconds"})
+                record |= result.model.model_dump(
+                    include={"training_data", "supervision", "parameters", "training_seconds"}
+                )
                 record["pretrained"] = ", ".join(result.model.pretrained)
             records.append(record)
     return records

@@ -172,5 +172,5 @@ class Recipe(Options):
         flips = self.train.augment.flip_horizontal or self.train.augment.flip_vertical
         for name, label in self.labels.items():
             if flips and not label.survives_flips:
-                raise refuse("train.augment", f"a flip would falsify the label '{name}'. Drop one of them.")
+                raise refuse("loss", f"a flip would falsify the label '{name}'. Drop it, or the flips in train.augment.")
         return self

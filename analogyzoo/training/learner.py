@@ -19,7 +19,9 @@ class Learner(nn.Module):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
         self.model = Model(recipe)
-        spec = ModelSpec(self.model.grid, self.model.encoder.output, self.model.reasoner.relation_width, recipe.labels)
+        spec = ModelSpec(
+            self.model.grid, self.model.encoder.output, self.model.reasoner.relation_width, recipe.labels
+        )
         self.losses = nn.ModuleList(options.build(spec) for options in recipe.loss)
         self.weights = [options.weight for options in recipe.loss]
         self.frozen = [self.part(name, "train.freeze") for name in recipe.train.freeze]
@@ -31,7 +33,10 @@ class Learner(nn.Module):
     def forward(self, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
         """The weighted loss, and the scores `[B, K]`."""
         verdict, features = self.model(batch.panels)
-        terms = [weight * loss(verdict, features, batch) for weight, loss in zip(self.weights, self.losses, strict=True)]
+        terms = [
+            weight * loss(verdict, features, batch)
+            for weight, loss in zip(self.weights, self.losses, strict=True)
+        ]
         return torch.stack([term.float() for term in terms]).sum(), verdict.scores.detach()
 
     def train(self, mode: bool = True) -> Self:

@@ -21,7 +21,9 @@ def build_optimizer(learner: Learner, train: Train) -> torch.optim.Optimizer:
     groups = [
         {"params": members, "peak_lr": setting["lr"], **setting}
         for index, setting in enumerate(settings)
-        if (members := [tensor for tensor, owner in owners.items() if owner == index and tensor.requires_grad])
+        if (
+            members := [tensor for tensor, owner in owners.items() if owner == index and tensor.requires_grad]
+        )
     ]
     common: dict[str, Any] = {"betas": tuple(options.betas), "weight_decay": options.weight_decay}
     if options.name == "muon":  # orthogonalised updates for matrices, and AdamW for the rest
@@ -38,4 +40,6 @@ def rate_factor(step: int, train: Train) -> float:
     if step < warmup:
         return (step + 1) / warmup
     progress = (step - warmup) // schedule.every * schedule.every / (train.steps - warmup)
-    return {"none": 1.0, "linear": 1 - progress, "cosine": (1 + math.cos(math.pi * progress)) / 2}[schedule.decay]
+    return {"none": 1.0, "linear": 1 - progress, "cosine": (1 + math.cos(math.pi * progress)) / 2}[
+        schedule.decay
+    ]

@@ -50,17 +50,24 @@ class Run:
         if not (self.path / RECIPE).exists():
             raise ZooError(f"{self.path} holds other files. Give a new or empty folder.")
         if not resume:
-            raise ZooError(f"{self.path} already holds a run. Continue it with --resume, or give a new folder.")
+            raise ZooError(
+                f"{self.path} already holds a run. Continue it with --resume, or give a new folder."
+            )
         if (self.path / CARD).exists() and not (self.path / LAST).exists():
             raise ZooError(f"{self.path} has no {LAST} to resume from. Fine-tune it with train.start_from.")
-        before, now = _flat(load_recipe(self.path / RECIPE, registry=registry).to_dict()), _flat(recipe.to_dict())
+        before, now = (
+            _flat(load_recipe(self.path / RECIPE, registry=registry).to_dict()),
+            _flat(recipe.to_dict()),
+        )
         changes = [
             f"{key} was {before.get(key)} and is now {now.get(key)}"
             for key in before | now
             if before.get(key) != now.get(key) and key not in MAY_CHANGE and not key.endswith(".path")
         ]
         if changes:
-            raise ZooError(f"{self.path} was begun with another recipe: {'; '.join(changes[:5])}. Give a new folder.")
+            raise ZooError(
+                f"{self.path} was begun with another recipe: {'; '.join(changes[:5])}. Give a new folder."
+            )
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -79,7 +86,10 @@ class Run:
             scratch.unlink()
         metrics = self.path / METRICS
         lines = metrics.read_text().splitlines(keepends=True) if metrics.exists() else []
-        write_text(metrics, "".join(line for line in lines if line.endswith("\n") and json.loads(line)["step"] <= step))
+        write_text(
+            metrics,
+            "".join(line for line in lines if line.endswith("\n") and json.loads(line)["step"] <= step),
+        )
 
     def log(self, metrics: dict[str, float]) -> None:
         with (self.path / METRICS).open("a") as file:
@@ -90,7 +100,7 @@ class Run:
         if chosen:
             write_tensors(self.path / WEIGHTS, learner.model.state_dict())
         moments = {
-            f"optimizer.{index}.{name}": torch.as_tensor(value)
+            f"optimizer.{index}.{name}": torch.as_tensor(value).float()
             for index, values in optimizer.state_dict()["state"].items()
             for name, value in values.items()
         }
@@ -108,7 +118,9 @@ class Run:
             index, name = key.split(".")
             owner = parameters[int(index)]
             # A fused optimiser needs each moment laid out in memory like its parameter.
-            moments[int(index)][name] = torch.empty_like(owner).copy_(tensor) if tensor.shape == owner.shape else tensor
+            moments[int(index)][name] = (
+                torch.empty_like(owner).copy_(tensor) if tensor.shape == owner.shape else tensor
+            )
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         return State.model_validate_json(note)
 

@@ -33,7 +33,12 @@ class RuleExtractorReasoner(Reasoner):
         self.classifier = nn.Sequential()
         for before, after in pairwise(widths):
             self.classifier.extend(
-                [nn.Linear(before, after), nn.ELU(), nn.BatchNorm1d(after), nn.Dropout(options.classifier_dropout)]
+                [
+                    nn.Linear(before, after),
+                    nn.ELU(),
+                    nn.BatchNorm1d(after),
+                    nn.Dropout(options.classifier_dropout),
+                ]
             )
         self.classifier.append(nn.Linear(widths[-1], 1))
 

@@ -17,7 +17,9 @@ class CnnStream(Encoder):
         self.blocks = nn.Sequential()
         width, side = int(options.channels), options.size
         for hidden, after in options.blocks:
-            self.blocks.append(ResidualBlock((width, hidden, after), options.kernel, options.dropout, over_images=True))
+            self.blocks.append(
+                ResidualBlock((width, hidden, after), options.kernel, options.dropout, over_images=True)
+            )
             width, side = after, ceil(side / 4)
         self.blocks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.format = options.format
@@ -39,7 +41,13 @@ class VitStream(Encoder):
         for _ in range(options.depth):
             self.blocks.append(
                 nn.TransformerEncoderLayer(
-                    width, options.heads, options.mlp_ratio * width, 0.0, "gelu", batch_first=True, norm_first=True
+                    width,
+                    options.heads,
+                    options.mlp_ratio * width,
+                    0.0,
+                    "gelu",
+                    batch_first=True,
+                    norm_first=True,
                 )
             )
         self.norm = nn.LayerNorm(width)

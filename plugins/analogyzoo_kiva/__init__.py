@@ -6,6 +6,7 @@ from pydantic import Field
 
 from analogyzoo.plugin import (
     Component,
+    FileFormat,
     FileOptions,
     GeneratorOptions,
     Label,
@@ -43,6 +44,10 @@ class KivaSynth(GeneratorOptions):
     """`balanced` makes each option as likely to be right, so that the options alone say nothing."""
     no_change: Probability = 1 / 16
     """The share of faithful trials in which nothing changes."""
+    rough: Probability = 0.0
+    """The share of trials whose panels are each nudged a little and saved as JPEG, as real pictures may be."""
+    min_asymmetry: Probability = 0.15
+    """An object is flipped or turned only if every such move changes at least this share of its ink."""
     objects: Location | None = None
     """A folder of PNGs to draw instead of procedural objects."""
 
@@ -85,3 +90,15 @@ class KivaChallenge(FileOptions):
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
     return [KivaSynth, Kiva, KivaAdults, KivaChallenge]
+
+
+@hookimpl
+def analogyzoo_formats() -> list[FileFormat]:
+    return [
+        FileFormat(
+            "a stitched KiVA picture",
+            (".jpg", ".jpeg", ".png", ".webp"),
+            "analogyzoo_kiva.files:read_stitched",
+        ),
+        FileFormat("one KiVA trial's folder", ("/",), "analogyzoo_kiva.files:read_panel_folder"),
+    ]

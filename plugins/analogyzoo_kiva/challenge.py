@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from analogyzoo.data import Entry, FileBenchmark, Puzzle, open_image
+from analogyzoo.data import IMAGE_SUFFIXES, Entry, FileBenchmark, Puzzle, open_image
 from analogyzoo.plugin import ZooError
 from analogyzoo_kiva.stitched import unstitch
 
@@ -21,7 +21,7 @@ class ChallengeReader(FileBenchmark):
         folders: dict[PurePosixPath, dict[str, str]] = {}
         for name in self.source.names:
             path = PurePosixPath(name)
-            if path.suffix.lower() in (".jpg", ".jpeg", ".png"):
+            if path.suffix.lower() in IMAGE_SUFFIXES:
                 folders.setdefault(path.parent, {})[path.stem] = name
         for folder, pictures in folders.items():
             called = folder.name or self.source.path.name.partition(".")[0]
@@ -36,7 +36,9 @@ class ChallengeReader(FileBenchmark):
         if record is None and entry.split != "test":
             raise ZooError(f"its answer is in {entry.split}.json, which should lie beside the folder")
         if record is not None and record.get("correct") not in LETTERS:
-            raise ZooError(f"{entry.split}.json should give `correct` as (A), (B) or (C), not {record.get('correct')}")
+            raise ZooError(
+                f"{entry.split}.json should give `correct` as (A), (B) or (C), not {record.get('correct')}"
+            )
         answer = -1 if record is None else LETTERS.index(record["correct"])
         slices = {name: str(record[key]) for name, key in SLICES.items() if record and key in record}
         return Puzzle(unstitch(open_image(contents[0])), answer, slices, {})

@@ -11,7 +11,13 @@ Matrix = tuple[float, float, float, float]
 Change = dict[str, str]
 """The parameter of each domain that changes. Domains apply in the order of `DOMAINS`."""
 
-DOMAINS = REFLECT, ROTATION, RESIZING, COLOUR, COUNTING = "Reflect", "Rotation", "Resizing", "Colour", "Counting"
+DOMAINS = REFLECT, ROTATION, RESIZING, COLOUR, COUNTING = (
+    "Reflect",
+    "Rotation",
+    "Resizing",
+    "Colour",
+    "Counting",
+)
 EASY, FUNCTIONS, COMPOSITE = "kiva", "kiva-functions", "kiva-functions-compositionality"
 MAX_COUNT = 9
 PARAMETERS = {
@@ -33,6 +39,10 @@ class Concept(NamedTuple):
     @property
     def domain(self) -> str:
         return ",".join(sorted(self.change))
+
+    @property
+    def changes_pose(self) -> bool:
+        return REFLECT in self.change or ROTATION in self.change
 
     @property
     def name(self) -> str:
@@ -87,7 +97,9 @@ def _matrix_of(domain: str, parameter: str) -> Matrix:
 @cache
 def _product(left: Matrix, right: Matrix) -> Matrix:
     (a, b, c, d), (e, f, g, h) = left, right
-    w, x, y, z = (round(entry, 6) + 0.0 for entry in (a * e + b * g, a * f + b * h, c * e + d * g, c * f + d * h))
+    w, x, y, z = (
+        round(entry, 6) + 0.0 for entry in (a * e + b * g, a * f + b * h, c * e + d * g, c * f + d * h)
+    )
     return w, x, y, z
 
 
@@ -112,7 +124,9 @@ def _concept_sets() -> dict[str, list[Concept]]:
         "kiva": _concepts(EASY, EASY_PARAMETERS, *singles, (COLOUR,)),
         "kiva-adults": _concepts(FUNCTIONS, PARAMETERS, *singles, (COLOUR,)),
     }
-    full = _concepts(FUNCTIONS, PARAMETERS, *singles) + _concepts(COMPOSITE, PARAMETERS, *pairs, (RESIZING, ROTATION))
+    full = _concepts(FUNCTIONS, PARAMETERS, *singles) + _concepts(
+        COMPOSITE, PARAMETERS, *pairs, (RESIZING, ROTATION)
+    )
     return sets | {"extra": [concept for concept in full if concept not in sets["challenge"]]}
 
 

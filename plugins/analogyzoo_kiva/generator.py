@@ -7,18 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogyzoo.data import Array, GeneratedBenchmark
+from analogyzoo.data import Array, GeneratedBenchmark, digest
 from analogyzoo.plugin import PanelFormat
-from analogyzoo.storage import digest
 from analogyzoo_kiva import KivaSynth
 from analogyzoo_kiva.concepts import (
     COLOUR,
     CONCEPT_SETS,
     COUNTING,
     PARAMETERS,
-    REFLECT,
     RESIZING,
-    ROTATION,
     Change,
     Concept,
     State,
@@ -26,7 +23,7 @@ from analogyzoo_kiva.concepts import (
     scales_of,
 )
 from analogyzoo_kiva.objects import FolderObjects, Objects, ProceduralObjects
-from analogyzoo_kiva.render import draw_panel, shrink_to_fit
+from analogyzoo_kiva.render import draw_panel, roughen, shrink_to_fit
 from analogyzoo_kiva.trials import plan_trial
 
 TINT_CLASSES = (None, *PARAMETERS[COLOUR])
@@ -42,6 +39,8 @@ class Trial(NamedTuple):
     """From A to B, and from C to each option."""
     answer: int
     columns: int
+    rough: int | None
+    """The seed of its imperfections, if it has any."""
 
     @property
     def slices(self) -> dict[str, str]:
@@ -77,11 +76,12 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         states = plan.states
         return Trial(
             concept,
-            self.objects.pick_two(random, split, asymmetric=bool({REFLECT, ROTATION} & set(concept.change))),
+            self.objects.pick_two(random, split, options.min_asymmetry if concept.changes_pose else 0),
             states[:3] + [states[3 + place] for place in order],
             [plan.options[place] for place in (0, *order)],
             answer=order.index(0),
             columns=random.choice(options.count_columns) if COUNTING in concept.change else 1,
+            rough=random.getrandbits(32) if random.random() < options.rough else None,
         )
 
     def draw(self, puzzles: Sequence[Trial], format: PanelFormat) -> Array:
@@ -90,26 +90,39 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
             for place, state in enumerate(trial.states):
                 ink = self.objects.ink(trial.objects[place >= 2])
                 draw_panel(canvases[place], ink, state, trial.zoom, trial.columns)
+            if trial.rough is not None:
+                roughen(canvases, np.random.default_rng(trial.rough))
         if format.channels == 3:
             return pixels
-        return np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114])).round().astype(np.uint8)[:, :, None]
+        return (
+            np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114]))
+            .round()
+            .astype(np.uint8)[:, :, None]
+        )
 
     def label(self, puzzles: Sequence[Trial]) -> dict[str, Array]:
         return {
             "copies": np.array([[[state.count - 1] for state in trial.states] for trial in puzzles]),
-            "tint": np.array([[[TINT_CLASSES.index(state.tint)] for state in trial.states] for trial in puzzles]),
-            "pose": np.array([[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]),
+            "tint": np.array(
+                [[[TINT_CLASSES.index(state.tint)] for state in trial.states] for trial in puzzles]
+            ),
+            "pose": np.array(
+                [[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]
+            ),
             "stretch": np.log2([_stretches(trial) for trial in puzzles]),
         }
 
 
 def _visible_pose(trial: Trial, change: Change) -> float:
     """Unknown where the object may be symmetric, and so look flipped or turned though it is not."""
-    return pose_of(change) if {REFLECT, ROTATION} & set(trial.concept.change) else np.nan
+    return pose_of(change) if trial.concept.changes_pose else np.nan
 
 
 def _stretches(trial: Trial) -> list[Array]:
     """By what each row multiplies width and height, as drawn."""
     a, b, c, *options = (shrink_to_fit(state.matrix, trial.zoom) for state in trial.states)
     fits = [b / a, *(option / c for option in options)]
-    return [fit * np.array(scales_of(change.get(RESIZING, "1XY"))) for fit, change in zip(fits, trial.changes, strict=True)]
+    return [
+        fit * np.array(scales_of(change.get(RESIZING, "1XY")))
+        for fit, change in zip(fits, trial.changes, strict=True)
+    ]

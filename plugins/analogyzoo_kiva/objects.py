@@ -8,14 +8,11 @@ from random import Random
 import cv2
 import numpy as np
 
-from analogyzoo.data import Array, Source, open_image
+from analogyzoo.data import Array, Source, digest, open_image
 from analogyzoo.plugin import ZooError
-from analogyzoo.storage import digest
 from analogyzoo_kiva.procedural import invent_object
 
 SPLITS = ("train", "validation", "test")
-MIN_ASYMMETRY = 0.15
-"""An object is flipped or turned only if every such move changes at least this share of its ink."""
 
 
 class Objects(ABC):
@@ -24,21 +21,23 @@ class Objects(ABC):
     stamp: str = ""
 
     def __init__(self) -> None:
-        self._is_asymmetric = cache(lambda name: asymmetry(self.ink(name)) >= MIN_ASYMMETRY)
+        self._asymmetry = cache(lambda name: asymmetry(self.ink(name)))
 
     @abstractmethod
     def ink(self, name: str) -> Array:
         """uint8 `[side, side, 4]`: how much it darkens a white ground in red, green and blue, and its opacity."""
 
-    def pick_two(self, random: Random, split: str, asymmetric: bool) -> tuple[str, str]:
+    def pick_two(self, random: Random, split: str, min_asymmetry: float) -> tuple[str, str]:
         names, picked = self.names[split], list[str]()
         draws = (random.choice(names) for _ in range(50 * len(names)))
         for name in draws:
-            if name not in picked and (not asymmetric or self._is_asymmetric(name)):
+            if name not in picked and (not min_asymmetry or self._asymmetry(name) >= min_asymmetry):
                 picked.append(name)
                 if len(picked) == 2:
                     return picked[0], picked[1]
-        raise ZooError(f"objects: fewer than two of the {split} objects are asymmetric enough to flip or turn. Add more.")
+        raise ZooError(
+            f"objects: fewer than two of the {split} objects are asymmetric enough to flip or turn. Add more."
+        )
 
 
 class ProceduralObjects(Objects):
@@ -83,7 +82,9 @@ class FolderObjects(Objects):
             stems.add(stem)
         names = sorted(self._inks)
         if len(names) < self.FEWEST:
-            raise ZooError(f"objects: {path} has {len(names)} distinct PNGs, and three splits need {self.FEWEST}.")
+            raise ZooError(
+                f"objects: {path} has {len(names)} distinct PNGs, and three splits need {self.FEWEST}."
+            )
         held = max(2, round(0.15 * len(names)))
         self.names = {"test": names[:held], "validation": names[held : 2 * held], "train": names[2 * held :]}
         self.stamp = digest(names)

@@ -26,11 +26,24 @@ def draw_panel(canvas: Array, ink: Array, state: State, zoom: float, columns: in
     linear = matrix / sides
     shift = (cell - 1) / 2 - linear @ ((sides - 1) / 2)
     small = cv2.resize(ink, sides.tolist(), interpolation=cv2.INTER_AREA)
-    sprite = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
+    sprite = cv2.warpAffine(
+        cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell)
+    )
     planes = np.invert(cv2.split(sprite))
     for copy in range(state.count):
         top, left = (place * size // columns for place in divmod(copy, columns))
         canvas[:, top : top + cell, left : left + cell] = planes
+
+
+def roughen(canvases: Array, random: np.random.Generator) -> None:
+    """Shift, turn and scale each of the panels `[P, 3, size, size]` very slightly, and compress it as JPEG."""
+    size, quality = canvases.shape[2], [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(75, 100))]
+    for canvas in canvases:
+        turn, zoom, *shift = random.normal(0, [0.4, 0.006, size / 300, size / 300])
+        matrix = cv2.getRotationMatrix2D((size / 2, size / 2), turn, 1 + zoom)
+        matrix[:, 2] += shift
+        nudged = cv2.warpAffine(cv2.merge(list(canvas[::-1])), matrix, (size, size), borderValue=(255, 255, 255))
+        canvas[::-1] = cv2.split(cv2.imdecode(cv2.imencode(".jpg", nudged, quality)[1], cv2.IMREAD_COLOR))
 
 
 @cache

@@ -18,7 +18,14 @@ from analogyzoo_kiva.concepts import (
     counted,
 )
 
-START_COUNTS = {"+": (2, 3, 4, 5), "-": (3, 4, 5, 6, 7), "x2": (2, 3, 4), "x3": (1, 2, 3), "d2": (4, 6, 8), "d3": (3, 6, 9)}
+START_COUNTS = {
+    "+": (2, 3, 4, 5),
+    "-": (3, 4, 5, 6, 7),
+    "x2": (2, 3, 4),
+    "x3": (1, 2, 3),
+    "d2": (4, 6, 8),
+    "d3": (3, 6, 9),
+}
 START_SCALES = ("1XY", "0.8XY", "1.2XY", "0.8X", "1.2X", "0.8Y", "1.2Y")
 
 
@@ -33,7 +40,12 @@ class Plan(NamedTuple):
     @property
     def states(self) -> list[State]:
         """A, B, C and the options."""
-        return [self.example, self.example.after(self.options[0]), self.test, *map(self.test.after, self.options)]
+        return [
+            self.example,
+            self.example.after(self.options[0]),
+            self.test,
+            *map(self.test.after, self.options),
+        ]
 
 
 def plan_trial(random: Random, concept: Concept, balanced: bool, no_change: float) -> Plan:
@@ -58,14 +70,18 @@ def plan_trial(random: Random, concept: Concept, balanced: bool, no_change: floa
 def _starts(random: Random, concept: Concept) -> tuple[State, State]:
     """The states of A and C: the same at the easy level, and different in each domain at the others."""
     easy, starts = concept.level == EASY, [State(), State()]
-    for domain in sorted(concept.change):  # Resizing comes before Rotation, so a stretch turns with its object
+    for domain in sorted(
+        concept.change
+    ):  # Resizing comes before Rotation, so a stretch turns with its object
         parameter = concept.change[domain]
         if easy and domain not in (COUNTING, COLOUR):
             continue
         menu = _start_menu(domain, parameter, concept)
         for place, start in enumerate([random.choice(menu)] * 2 if easy else random.sample(menu, 2)):
             state = starts[place]
-            starts[place] = state._replace(count=int(start)) if domain == COUNTING else state.after({domain: start})
+            starts[place] = (
+                state._replace(count=int(start)) if domain == COUNTING else state.after({domain: start})
+            )
     return starts[0], starts[1]
 
 
@@ -75,7 +91,11 @@ def _start_menu(domain: str, parameter: str, concept: Concept) -> list[str]:
     if domain == COLOUR:
         return [tint for tint in _parameters(concept, COLOUR) if tint != parameter]
     if domain == ROTATION:
-        return ["0", "90", "180", "270"] if RESIZING in concept.change else ["0", *(p for p in PARAMETERS[ROTATION] if p != "180")]
+        return (
+            ["0", "90", "180", "270"]
+            if RESIZING in concept.change
+            else ["0", *(p for p in PARAMETERS[ROTATION] if p != "180")]
+        )
     return ["", "X", "Y"] if domain == REFLECT else list(START_SCALES)
 
 
@@ -87,7 +107,10 @@ def _parameters(concept: Concept, domain: str) -> tuple[str, ...]:
 
 def _mistakes(random: Random, concept: Concept, varied: str, test: State) -> list[Change]:
     right = concept.change[varied]
-    wrong: list[str | None] = [random.choice([other for other in _parameters(concept, varied) if other != right]), None]
+    wrong: list[str | None] = [
+        random.choice([other for other in _parameters(concept, varied) if other != right]),
+        None,
+    ]
     if len(concept.change) > 1 and varied == ROTATION:
         wrong = [f"{int(right) + miss:+}" for miss in (-90, 90)]
     elif len(concept.change) > 1 and varied == COUNTING:

@@ -33,23 +33,29 @@ class Triplet(LossOptions):
         )
 
 
-class CrossEntropy(LossOptions):
+class OnLogits(LossOptions):
+    temperature: PositiveFloat = 1.0
+    """Scores are divided by it. Cosines need a low one, such as 0.07."""
+
+    @property
+    def score_temperature(self) -> float:
+        return self.temperature
+
+
+class CrossEntropy(OnLogits):
     """Softmax cross-entropy over the choices."""
 
     implementation = "analogyzoo_losses.losses:CrossEntropyLoss"
 
     name: str = "cross-entropy"
-    temperature: PositiveFloat = 1.0
-    """Scores are divided by it. Cosines need a low one, such as 0.07."""
 
 
-class BinaryCrossEntropy(LossOptions):
+class BinaryCrossEntropy(OnLogits):
     """Each choice is judged right or wrong on its own."""
 
     implementation = "analogyzoo_losses.losses:BinaryCrossEntropyLoss"
 
     name: str = "binary-cross-entropy"
-    temperature: PositiveFloat = 1.0
 
 
 @hookimpl

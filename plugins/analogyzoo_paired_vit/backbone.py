@@ -26,10 +26,14 @@ def create_backbone(options: Backbone, pretrained: bool) -> Any:
         model = timm.create_model(name, pretrained=pretrained, num_classes=0, **sized)
     except Exception as error:
         remedy = " Check the connection, or set encoder.pretrained=false." if pretrained else ""
-        raise ZooError(f"encoder.backbone: cannot load '{name}': {str(error).strip()[:200]}{remedy}") from error
+        raise ZooError(
+            f"encoder.backbone: cannot load '{name}': {str(error).strip()[:200]}{remedy}"
+        ) from error
     patch = getattr(getattr(model, "patch_embed", None), "patch_size", (1,))
     if isinstance(patch, tuple) and options.size % patch[0]:
-        raise ZooError(f"encoder.size: '{name}' needs a multiple of its {patch[0]} px patches, not {options.size}.")
+        raise ZooError(
+            f"encoder.size: '{name}' needs a multiple of its {patch[0]} px patches, not {options.size}."
+        )
     return model
 
 
@@ -39,7 +43,10 @@ class BackboneEncoder(Encoder):
         self.options, self.format = options, PanelFormat(options.size, 3, options.resize)
         self.backbone = create_backbone(options, pretrained=False)
         own = self.backbone.pretrained_cfg
-        statistics = {"weights": (own["mean"], own["std"]), "imagenet": (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD)}
+        statistics = {
+            "weights": (own["mean"], own["std"]),
+            "imagenet": (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD),
+        }
         self.normalize = Normalize(*statistics[options.normalization])
 
     def load_pretrained(self) -> None:
@@ -52,13 +59,16 @@ class BackboneEncoder(Encoder):
 
 
 class TimmEncoder(BackboneEncoder):
+    @torch.enable_grad()
     def __init__(self, options: Timm, grid: Grid) -> None:
         super().__init__(options)
         self.pooled, self.name = options.pooled, "vector" if options.pooled else "map"
         # Encoding a blank panel shows the shape, and which parameters take no part.
         blank = self._encode(self.eval().normalize(torch.zeros(1, 3, options.size, options.size)))
         parameters = list(self.backbone.parameters())
-        for parameter, gradient in zip(parameters, torch.autograd.grad(blank.sum(), parameters, allow_unused=True), strict=True):
+        for parameter, gradient in zip(
+            parameters, torch.autograd.grad(blank.sum(), parameters, allow_unused=True), strict=True
+        ):
             parameter.requires_grad_(gradient is not None)
         _, depth, height, width = blank.shape
         self.output = FeatureSpec(grid, {self.name: (depth, height, width)})

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, get_args
 
 from pydantic import Field
 
-from analogyzoo.plugin import Component, FileOptions, GeneratorOptions, Label, Task, hookimpl
+from analogyzoo.plugin import Component, FileFormat, FileOptions, GeneratorOptions, Label, Task, hookimpl
 
 TASK = Task(rows=3, columns=3, choices=8)
 LayoutName = Literal["Center", "2x2Grid", "3x3Grid", "L-R", "U-D", "O-IC", "O-IG"]
@@ -69,3 +69,8 @@ class RavenFair(RavenFamily):
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
     return [RavenSynth, Raven, IRaven, RavenFair]
+
+
+@hookimpl
+def analogyzoo_formats() -> list[FileFormat]:
+    return [FileFormat("a RAVEN .npz", (".npz",), "analogyzoo_raven.reader:read_question")]

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from analogyzoo_raven.layouts import RULED, Component, Panel, Part
+from analogyzoo_raven.render import appearance
 from analogyzoo_raven.rules import Rules, Slots
 
 POSITION, COUNT = 4, 5
@@ -38,12 +39,14 @@ class Editor:
     def raven_fair(self, answer: Panel) -> list[Panel]:
         """Wrong choices are edited in turn, never twice in the same aspect along one line of descent."""
         pool: list[tuple[Panel, frozenset[int]]] = [(answer, frozenset())]
+        seen = {appearance(self.components, answer)}
         while len(pool) < 8:
             member, changed = self.random.choice(pool)
             if targets := [target for target in self._targets(member) if target.aspect not in changed]:
                 target = self.random.choice(targets)
                 choice = next(self._variants(member, target))
-                if all(_appearance(choice) != _appearance(other) for other, _ in pool):
+                if appearance(self.components, choice) not in seen:
+                    seen.add(appearance(self.components, choice))
                     pool.append((choice, changed | {target.aspect}))
         return [member for member, _ in pool]
 
@@ -66,7 +69,9 @@ class Editor:
             while len(choices) < 8:
                 edits = self._recounts(part, list(islice(places, len(branches))))
                 for choice in originals:
-                    choices.append(_edited(choice, target, edits[branches.index(choice[target.component].slots)]))
+                    choices.append(
+                        _edited(choice, target, edits[branches.index(choice[target.component].slots)])
+                    )
         return choices
 
     def _targets(self, panel: Panel) -> list[Target]:
@@ -138,8 +143,3 @@ def _subsets(slots: int, count: int) -> tuple[Slots, ...]:
 def _edited(panel: Panel, target: Target, edit: Edit) -> Panel:
     index = target.component
     return (*panel[:index], edit(panel[index]), *panel[index + 1 :])
-
-
-def _appearance(panel: Panel) -> list[list[tuple[int, ...]]]:
-    """Angles are left out, since a turn may not show."""
-    return [sorted(zip(part.slots, *(part.looks[look] for look in RULED), strict=True)) for part in panel]

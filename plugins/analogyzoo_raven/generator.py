@@ -1,6 +1,7 @@
 """`raven-synth`: puzzles with the distribution of RAVEN's generator, though not its random stream.
 
-It departs in one way: a puzzle in which a second choice can be defended is drawn again, under the same rules.
+It departs in one way: a puzzle is drawn again, under the same rules, if a second choice can be defended or
+two choices look the same.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from analogyzoo.plugin import PanelFormat
 from analogyzoo_raven import LABELS, RavenSynth
 from analogyzoo_raven.choices import Editor
 from analogyzoo_raven.layouts import LAYOUTS, RULED, Panel
-from analogyzoo_raven.render import render
+from analogyzoo_raven.render import appearance, render
 from analogyzoo_raven.rules import RULE_NAMES, Rules, choose_rules, fill
 from analogyzoo_raven.solver import fits
 
@@ -47,7 +48,8 @@ class RavenGenerator(GeneratedBenchmark[Matrix]):
             random.shuffle(choices)
             kept = fits(components, context + choices)
             answer = choices.index(right)
-            if [place for place, choice in enumerate(kept) if all(choice)] == [answer]:
+            defensible = [place for place, choice in enumerate(kept) if all(choice)]
+            if defensible == [answer] and len({appearance(components, choice) for choice in choices}) == 8:
                 return Matrix(layout.name, rules, context + choices, answer, kept)
 
     def draw(self, puzzles: Sequence[Matrix], format: PanelFormat) -> Array:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 from PIL import Image
 
-from analogyzoo.data import Array, Entry, FileBenchmark, Puzzle, read_arrays
+from analogyzoo.data import Array, Entry, FileBenchmark, Puzzle, Question, read_arrays
 from analogyzoo.plugin import ZooError
+from analogyzoo_raven import TASK
 from analogyzoo_raven.layouts import LAYOUTS
 
 FILE_NAME = re.compile(r"RAVEN_(\d+)_(train|val|validation|test)\.npz", re.IGNORECASE)
@@ -29,12 +30,25 @@ class RavenReader(FileBenchmark):
 
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
         image, target, meta = read_arrays(contents[0], "image", "target", "meta_matrix")
-        if image.ndim != 3 or image.shape[1] != image.shape[2] or image.dtype != np.uint8:
-            raise ZooError(f"`image` should be 16 square uint8 panels, not {image.dtype} {image.shape}")
         if target.size != 1 or target.item() not in range(8):
             raise ZooError(f"`target` should be a choice from 0 to 7, not {target}")
-        panels = [Image.fromarray(panel) for panel in image]
-        return Puzzle(panels, int(target.item()), {"layout": entry.facts}, {"rule": _rule_classes(meta)})
+        return Puzzle(
+            _panels(image), int(target.item()), {"layout": entry.facts}, {"rule": _rule_classes(meta)}
+        )
+
+
+def read_question(path: Path) -> Question:
+    return Question(TASK.grid, _panels(*read_arrays(path.read_bytes(), "image")))
+
+
+def _panels(image: Array) -> list[Image.Image]:
+    if (
+        image.ndim != 3
+        or image.shape != (TASK.panels, image.shape[1], image.shape[1])
+        or image.dtype != np.uint8
+    ):
+        raise ZooError(f"`image` should be 16 square uint8 panels, not {image.dtype} {image.shape}")
+    return [Image.fromarray(panel) for panel in image]
 
 
 def _rule_classes(meta: Array) -> Array:

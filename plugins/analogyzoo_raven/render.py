@@ -1,8 +1,9 @@
 """Draws panels as RAVEN does. Each shape is drawn at 160 px and resized once; panels are composed from those."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Sequence
+from functools import cache, lru_cache
+from itertools import repeat
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from PIL import Image
 
 from analogyzoo.data import Array
 from analogyzoo.plugin import PanelFormat
-from analogyzoo_raven.layouts import Layout, Panel
+from analogyzoo_raven.layouts import Component, Layout, Panel
 
 SIDE = 160
 CORNERS = (3, 4, 5, 6, None)
@@ -36,6 +37,20 @@ def render(puzzles: Sequence[tuple[Layout, Sequence[Panel]]], format: PanelForma
     return pixels if format.channels == 1 else pixels.repeat(format.channels, axis=2)
 
 
+def appearance(components: Sequence[Component], panel: Panel) -> Hashable:
+    """Equal for panels that may look the same. A turn may not show, and two sizes of the smallest square coincide."""
+    return tuple(
+        frozenset(zip(slots, kinds, map(_reach, repeat(component.side), kinds, scales), colours, strict=True))
+        for component, (slots, (kinds, scales, colours, _)) in zip(components, panel, strict=True)
+    )
+
+
+@cache
+def _reach(side: float, kind: int, scale: int) -> int:
+    """In pixels, half the side of a square or the radius of any other shape."""
+    return int(SIDE / 2 * side * SCALES[scale] / (math.sqrt(2) if CORNERS[kind] == 4 else 1))
+
+
 @lru_cache(maxsize=2**16)
 def _sprite(
     centre: Centre, side: float, kind: int, scale: int, colour: int, angle: int, size: int, resize: str
@@ -50,12 +65,12 @@ def _layers(
 ) -> tuple[Window, Array, Array]:
     """The ink of a shape's outline and of its inside, cropped to the window of the panel that they touch."""
     y, x = (int(SIDE * fraction) for fraction in centre)
-    radius, corners = SIDE / 2 * side * SCALES[scale], CORNERS[kind]
+    radius, corners = _reach(side, kind, scale), CORNERS[kind]
     layers = np.zeros((SIDE, SIDE, 2), np.uint8)
     inside, outline = (0, 255), (255, 0)
     if corners is None:
-        cv2.circle(layers, (x, y), int(radius), inside, cv2.FILLED)
-        cv2.circle(layers, (x, y), int(radius), outline, 2)
+        cv2.circle(layers, (x, y), radius, inside, cv2.FILLED)
+        cv2.circle(layers, (x, y), radius, outline, 2)
     else:
         polygon = np.array([x, y], np.int32) + _vertices(corners, radius)
         cv2.fillConvexPoly(layers, polygon, inside)
@@ -67,12 +82,12 @@ def _layers(
     return window, edge[window].copy(), fill[window].copy()
 
 
-def _vertices(corners: int, radius: float) -> Array:
+def _vertices(corners: int, radius: int) -> Array:
     """Offsets (x, y) from the centre. The square is axis-aligned, and the others point up."""
     if corners == 4:
-        return int(radius / math.sqrt(2)) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.int32)
+        return radius * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.int32)
     turns = 2 * np.pi * np.arange(corners) / corners
-    offsets = int(radius) * np.stack([np.sin(turns), -np.cos(turns)], axis=1)
+    offsets = radius * np.stack([np.sin(turns), -np.cos(turns)], axis=1)
     return offsets.round(6).astype(np.int32)  # truncates towards zero
 
 

@@ -1,0 +1,68 @@
+"""Reads one puzzle from a user's file or folder."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from PIL.Image import Image
+
+from analogyzoo.data.images import IMAGE_SUFFIXES, open_images
+from analogyzoo.data.sources import check_size
+from analogyzoo.errors import ZooError
+from analogyzoo.registry import Registry
+from analogyzoo.task import Grid
+
+CHOICE_WORD = re.compile("choice|option|answer|candidate", re.IGNORECASE)
+NAMING = "Name them in reading order, such as 1.png, 2.png, ... and then choice_1.png, choice_2.png, ..."
+
+
+class Question(NamedTuple):
+    grid: Grid
+    panels: Sequence[Image]
+    """The context in reading order, then the choices."""
+
+
+def read_question(path: Path, grid: Grid, registry: Registry) -> Question:
+    """Offer `path` to each registered format. A folder that none takes is read as the panels of a `grid`."""
+    if not path.exists():
+        raise ZooError("there is no such file or folder")
+    check_size(path.stat().st_size)
+    suffix = "/" if path.is_dir() else path.suffix.lower()
+    formats = [entry.value for entry in registry.entries("format")]
+    for format in formats:
+        if suffix in format.suffixes and (question := resolve_name(format.reader)(path)):
+            return question
+    if path.is_dir():
+        return _read_folder(path, grid)
+    raise ZooError(
+        f"not a puzzle in a known form: {', '.join(format.name for format in formats)}, or a folder of panels"
+    )
+
+
+def _read_folder(path: Path, grid: Grid) -> Question:
+    files = sorted(
+        (file for file in path.glob("[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES), key=_natural
+    )
+    choices = [file for file in files if CHOICE_WORD.search(file.stem)]
+    context = [file for file in files if file not in choices]
+    for group in (context, choices):  # only numbers and single letters may tell the names of a group apart
+        if len({re.sub(r"(?<![a-z])[a-z](?![a-z])|[^a-z]", "", file.stem.lower()) for file in group}) > 1:
+            raise ZooError(f"the order of {', '.join(file.name for file in group)} is unclear. {NAMING}")
+    if not choices or not context:
+        context, choices = files[: grid.context], files[grid.context :]
+    if len(context) != grid.context or len(choices) < 2:
+        raise ZooError(
+            f"has {len(context)} context pictures and {len(choices)} choices, but a {grid} puzzle needs "
+            f"{grid.context} and at least 2. {NAMING}"
+        )
+    files = context + choices
+    return Question(grid, open_images([file.name for file in files], [file.read_bytes() for file in files]))
+
+
+def _natural(file: Path) -> list[tuple[int, str]]:
+    """Orders 2 before 10."""
+    return [
+        (int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d+)", file.stem.lower())
+    ]

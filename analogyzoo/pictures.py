@@ -1,0 +1,49 @@
+"""Draws a puzzle: its grid, and beside it the choices with a caption each."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from PIL import Image, ImageDraw
+
+from analogyzoo.data import Question, on_white
+
+GAP, CAPTION = 8, 22
+INK, FRAME, MARK = "#222222", "#b8b8b8", "#12873f"
+
+
+def draw_puzzle(
+    question: Question, captions: Sequence[str], marked: int, title: str = "", side: int = 120
+) -> Image.Image:
+    """The choice `marked` is framed in green."""
+    grid, panels = question
+    step, choices = side + GAP, len(panels) - grid.context
+    across = min(choices, 4)
+    top, left = GAP + (CAPTION if title else 0), (grid.columns + 0.4) * step
+    grid_height, choices_height = grid.rows * step, ceil(choices / across) * (step + CAPTION)
+    height = max(grid_height, choices_height)
+    picture = Image.new("RGB", (round(left) + across * step, top + height), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.text((GAP, GAP / 2), title, INK, font_size=14)
+
+    def cell(panel: Image.Image | None, x: float, y: float, chosen: bool = False) -> None:
+        if panel is None:
+            pen.text((x + side / 2, y + side / 2), "?", INK, anchor="mm", font_size=side // 2)
+        else:
+            picture.paste(
+                on_white(panel).resize((side, side), Image.Resampling.LANCZOS), (round(x), round(y))
+            )
+        pen.rectangle(
+            (x - 1, y - 1, x + side, y + side), outline=MARK if chosen else FRAME, width=4 if chosen else 1
+        )
+
+    for place, panel in enumerate([*panels[: grid.context], None]):
+        row, column = divmod(place, grid.columns)
+        cell(panel, GAP + column * step, top + (height - grid_height) // 2 + row * step)
+    for place, (choice, caption) in enumerate(zip(panels[grid.context :], captions, strict=True)):
+        row, column = divmod(place, across)
+        x, y = round(left) + column * step, top + (height - choices_height) // 2 + row * (step + CAPTION)
+        cell(choice, x, y, place == marked)
+        pen.text(
+            (x + side / 2, y + side + 5), caption, MARK if place == marked else INK, anchor="mt", font_size=15
+        )
+    return picture

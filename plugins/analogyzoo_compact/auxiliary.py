@@ -1,0 +1,89 @@
+"""Learning from whatever labels a benchmark declares."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from analogyzoo.data import Batch
+from analogyzoo.nn import Features, Loss, ModelSpec, Verdict, complete_rows
+from analogyzoo.plugin import Grid, ZooError
+from analogyzoo_compact import Auxiliary, Head
+
+
+class ReadOut(nn.Module):
+    def __init__(self, head: Head, model: ModelSpec) -> None:
+        super().__init__()
+        self.head, self.label = head, model.labels[head.label]
+        grid, axis = model.features.grid, self.label.axis
+        default = "relations" if axis != "panel" and model.relation_width else "features"
+        self.from_relations = (head.source or default) == "relations"
+        width = model.relation_width if self.from_relations else model.features.width
+        if width is None or width % head.groups:
+            raise ZooError(
+                f"loss.heads: '{head.label}' needs a source that divides into {head.groups} groups."
+            )
+        # A row encoder's cell answers for all its panels; a panel encoder's cells answer for a row together.
+        self.panels_per_cell = model.grid.columns // grid.columns if axis == "panel" else 1
+        cells = grid.columns if axis == "row" and not self.from_relations else 1
+        fields = 1 if head.at else self.label.fields
+        inputs = cells * (width // head.groups if head.at else width)
+        self.linear = nn.Linear(inputs, fields * self.panels_per_cell * self.label.size)
+        self.grid: Grid = model.grid
+
+    def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
+        vectors, targets = self._aligned(
+            verdict, features, batch
+        )  # [B, n, cells, D], [B, n, panels, numbers]
+        if self.head.at:
+            vectors = (
+                vectors.unflatten(3, (self.head.groups, -1))[:, :, :, self.head.at].transpose(2, 3).flatten(3)
+            )
+        else:
+            vectors = vectors.flatten(2)
+        targets = targets.unflatten(3, (self.label.fields, -1)).transpose(
+            2, 3
+        )  # [B, n, fields, panels, 1 or size]
+        outputs = self.linear(vectors).float().view(*targets.shape[:-1], self.label.size)
+        known = targets[..., 0].isfinite()
+        return (self._errors(outputs, targets.nan_to_num()) * known).sum() / known.sum().clamp(min=1)
+
+    def _aligned(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
+        """Source vectors and label values, one against the other."""
+        targets, axis = batch.labels[self.head.label].unsqueeze(2), self.label.axis
+        if self.from_relations:
+            assert verdict.relations is not None
+            relations = verdict.relations.unsqueeze(2)
+            if axis == "row":  # relations exist for the last row only
+                return relations, targets[:, self.grid.rows - 1 :]
+            return relations.take_along_dim(batch.answers.view(-1, 1, 1, 1), dim=1), targets
+        cells = features.vectors()
+        if axis == "puzzle":
+            return cells[:, : features.grid.context].mean(dim=1)[:, None, None], targets
+        if axis == "row":
+            return complete_rows(cells, features.grid), targets
+        return cells.unsqueeze(2), complete_rows(
+            targets[:, :, 0], self.grid
+        ) if self.panels_per_cell > 1 else targets
+
+    def _errors(self, outputs: Tensor, targets: Tensor) -> Tensor:
+        """`[..., size]` to one loss for each field."""
+        match self.label.kind:
+            case "class":
+                return -outputs.log_softmax(-1).gather(-1, targets.long()).squeeze(-1)
+            case "shares":
+                return F.kl_div(outputs.log_softmax(-1), targets, reduction="none").sum(-1)
+            case "flags":
+                return F.binary_cross_entropy_with_logits(outputs, targets, reduction="none").sum(-1)
+            case "values":
+                return F.smooth_l1_loss(outputs, targets, reduction="none", beta=0.1).sum(-1)
+
+
+class AuxiliaryLoss(Loss):
+    def __init__(self, options: Auxiliary, model: ModelSpec) -> None:
+        super().__init__()
+        self.read_outs = nn.ModuleList(ReadOut(head, model) for head in options.heads_for(model.labels))
+        self.weights = [head.weight for head in options.heads_for(model.labels)]
+
+    def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
+        pairs = zip(self.weights, self.read_outs, strict=True)
+        return torch.stack([weight * read_out(verdict, features, batch) for weight, read_out in pairs]).sum()

@@ -1,0 +1,29 @@
+"""Single KiVA trials, for `solve`."""
+
+from pathlib import Path
+
+from analogyzoo.data import Question, open_image, open_images
+from analogyzoo.plugin import ZooError
+from analogyzoo_kiva import TASK
+from analogyzoo_kiva.original import FILE_NAME, ROLES
+from analogyzoo_kiva.stitched import unstitch
+
+
+def read_stitched(path: Path) -> Question:
+    return Question(TASK.grid, unstitch(open_image(path.read_bytes())))
+
+
+def read_panel_folder(path: Path) -> Question | None:
+    """One trial's five pictures under their official names. The choices are `mc_0`, `mc_1`, and C unchanged."""
+    matches = {file: match for file in path.glob("[!.]*") if (match := FILE_NAME.fullmatch(file.name))}
+    if not matches:
+        return None
+    if len({match["trial"] for match in matches.values()}) > 1:
+        raise ZooError("holds several KiVA trials. Score them with `analogyzoo eval`")
+    by_role = {match["role"].lower(): file for file, match in matches.items()}
+    roles = min(ROLES.values(), key=lambda roles: len(set(roles) - set(by_role)))
+    if missing := [role for role in roles if role not in by_role]:
+        raise ZooError(f"has no picture for {', '.join(missing)}")
+    files = [by_role[role] for role in roles]
+    panels = open_images([file.name for file in files], [file.read_bytes() for file in files])
+    return Question(TASK.grid, [*panels, panels[2]])

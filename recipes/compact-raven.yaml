@@ -1,0 +1,28 @@
+# A small matrix model that learns from generated puzzles with their labels, on a CPU.
+benchmark:
+  name: raven-synth
+  # Most training puzzles have the other two kinds of wrong choice, and a layout with several shapes.
+  mix:
+    - {name: raven-synth, wrong_choices: raven, layouts: [2x2Grid, 3x3Grid, 3x3Grid, O-IG, O-IG]}
+    - {name: raven-synth, wrong_choices: raven-fair, layouts: [2x2Grid, 3x3Grid, 3x3Grid, O-IG, O-IG, L-R, U-D]}
+encoder: grouped-cnn
+reasoner: group-rules
+loss:
+  - cross-entropy
+  # Groups 0-3 are the first component's layout, type, size and colour, and 4-7 the second's.
+  - name: auxiliary
+    heads:
+      - {label: count, groups: 8, at: [0, 4], weight: 0.5}
+      - {label: slots, groups: 8, at: [0, 4], weight: 0.5}
+      - {label: type, groups: 8, at: [1, 5]}
+      - {label: size, groups: 8, at: [2, 6]}
+      - {label: colour, groups: 8, at: [3, 7]}
+      - {label: rule, groups: 8, at: [0, 1, 2, 3, 4, 5, 6, 7]}
+      - {label: fits, groups: 8, at: [0, 1, 2, 3, 4, 5, 6, 7], weight: 2}
+train:
+  steps: 600
+  batch_size: 56
+  validate_every: 1000
+  checkpoint_every: 250
+  optimizer: {name: muon, lr: 0.012, betas: [0.9, 0.98], weight_decay: 0.02, clip_norm: 2}
+  schedule: {decay: linear, warmup: 0.03}

@@ -1,0 +1,110 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from analogyzoo import ZooError, evaluate, train
+from analogyzoo.data import open_image, to_panel
+from analogyzoo.task import PanelFormat
+from analogyzoo_kiva.original import ROLES
+from analogyzoo_kiva.stitched import stitch, unstitch
+from support import generator, pictures, tiny_recipe
+
+SMALL = PanelFormat(64, 3)
+
+
+def small(panels):
+    return np.stack([to_panel(panel, SMALL) for panel in panels]).astype(int)
+
+
+@pytest.fixture(scope="module")
+def trial():
+    return pictures(generator("kiva-synth").split("test", PanelFormat(600, 3)).batch([0]).panels[0])
+
+
+@pytest.fixture
+def challenge(tmp_path, trial):
+    picture = stitch(trial).reduce(3)
+    for split, ids in {"train": range(2), "validation": range(2, 5), "test": range(5, 6)}.items():
+        (tmp_path / split).mkdir()
+        for id in ids:
+            picture.save(tmp_path / split / f"{id:04}.jpg", quality=90 + id)
+        if split != "test":
+            records = {f"{id:04}": {"level": "kiva", "correct": f"({'ABC'[id % 3]})"} for id in ids}
+            (tmp_path / f"{split}.json").write_text(json.dumps(records), encoding="utf-8-sig")
+    return tmp_path
+
+
+@pytest.mark.parametrize("scale", [1, 0.37])
+def test_unstitching_gives_back_the_panels(trial, scale):
+    picture = stitch(trial).resize((round(3795 * scale), round(1600 * scale)))
+    assert np.abs(small(unstitch(picture)) - small(trial)).mean() < 0.3
+
+
+@pytest.mark.parametrize("colour", ["white", "black"])
+def test_other_pictures_are_not_taken_for_trials(colour):
+    with pytest.raises(ZooError, match="not a stitched KiVA trial"):
+        unstitch(Image.new("RGB", (3795, 1600), colour))
+
+
+@pytest.mark.parametrize("form", ["root", "split", "zip"])
+def test_the_challenge_as_it_is_downloaded(challenge, form):
+    path = {"root": challenge, "split": challenge / "validation"}.get(form)
+    path = path or shutil.make_archive(challenge / "validation", "zip", challenge, "validation")
+    result = evaluate("chance", f"kiva-challenge={path}")
+    assert {id: answer for id, (answer, _) in result.predictions.items()} == {"0002": 2, "0003": 0, "0004": 1}
+    assert (result.split, result.coverage) == ("validation", "3 of 5,332")
+
+
+def test_challenge_pictures_and_records_must_match(challenge):
+    (challenge / "validation/0002.jpg").rename(challenge / "validation/0009.jpg")
+    with pytest.raises(ZooError, match=r"(?s)0002\.jpg: missing.*0009\.jpg: validation\.json should give"):
+        evaluate("chance", f"kiva-challenge={challenge}")
+    with pytest.raises(ZooError, match="no puzzle with an answer"):
+        evaluate("chance", f"kiva-challenge={challenge}", "test")
+
+
+def test_trials_that_chose_the_weights_are_not_scored(challenge):
+    model = train(tiny_recipe({"benchmark.path": str(challenge)}, "kiva-challenge"), challenge / "run")
+    assert evaluate(model, f"kiva-challenge={challenge}").count == 2
+
+
+def test_a_missing_panel_is_named(tmp_path, trial):
+    for role, panel in zip(ROLES["kiva"][1:], trial, strict=False):
+        panel.save(tmp_path / f"ReflectX_0_{role}.png")
+    with pytest.raises(ZooError, match=r"ReflectX_0_train_0_input\.png: missing"):
+        evaluate("chance", f"kiva={tmp_path}")
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "count"), [("kiva", "KiVA", 42), ("kiva-adults", "KiVA-adults", 58)]
+)
+def test_real_separate_panels(real_data, name, folder, count):
+    root = real_data / "kiva/repository"
+    split = generator(name, path=str(root)).split("test", SMALL)
+    records = split.records()
+    assert len(records) == count and {record.answer for record in records} == {0, 1, 2}
+    for record, panels in zip(records, split.batch(range(count)).panels, strict=True):
+        files = [
+            root / "transformed objects" / folder / record.slices["domain"] / f"{record.id}_{role}.png"
+            for role in ROLES[name][:4]
+        ]
+        assert np.array_equal(
+            panels[[0, 1, 2, 3 + record.answer]], small(open_image(file.read_bytes()) for file in files)
+        )
+
+
+def test_real_stitched_trials_show_their_separate_panels(real_data):
+    root = real_data / "kiva/repository/transformed objects"
+    files = sorted(root.glob("stitched_KiVA/single_image/gpt4_extrapolation/*/*.jpg"))
+    assert len(files) == 42
+    for file in files:
+        concept, index, _, letter = file.stem.split("_")
+        folder = root / "KiVA" / file.parent.name.removesuffix("_stitch")
+        separate = small(
+            open_image((folder / f"{concept}_{index}_{role}.png").read_bytes()) for role in ROLES["kiva"][:4]
+        )
+        cut = small(unstitch(open_image(file.read_bytes())))
+        assert np.abs(cut[[0, 1, 2, 3 + "ABC".index(letter[1])]] - separate).mean() < 1.5

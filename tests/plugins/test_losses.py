@@ -1,0 +1,33 @@
+import math
+
+import pytest
+import torch
+
+from analogyzoo.data import Batch
+from analogyzoo.nn import Verdict
+from analogyzoo_losses import BinaryCrossEntropy, Contrastive, CrossEntropy, Triplet
+
+VERDICT = Verdict(
+    scores=torch.tensor([[0.4, 0.5, 0.9]]),
+    relations=torch.tensor([[[3.0, 4.0], [0.0, 2.0], [1.0, 0.0]]]),
+    context=torch.zeros(1, 2),
+)
+
+
+def softplus(value):
+    return math.log1p(math.exp(value))
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (Contrastive(margin=0.2), (0.1 + 0.6) / 2),
+        (Contrastive(margin=0.05, sum_negatives=True), 0.45),
+        (Triplet(margin=0.5), (0 + 1.5) / 2),
+        (CrossEntropy(temperature=0.1), math.log(math.exp(4) + math.exp(5) + math.exp(9)) - 5),
+        (BinaryCrossEntropy(), (softplus(0.4) + softplus(-0.5) + softplus(0.9)) / 3),
+    ],
+)
+def test_values_worked_out_from_the_definitions(options, expected):
+    loss = options.build(None)(VERDICT, None, Batch(None, torch.tensor([1]), {}))
+    assert loss.item() == pytest.approx(expected, rel=1e-5)

@@ -1,0 +1,81 @@
+import pytest
+import timm
+import torch
+import torch.nn.functional as F
+
+from analogyzoo import ZooError
+from analogyzoo.nn import Features, FeatureSpec
+from analogyzoo.task import Grid
+from analogyzoo_paired_vit import Cosine, PairedVit, Timm, backbone
+
+VITS = [
+    ("vit_tiny_patch16_224", 32),
+    ("vit_small_patch14_dinov2", 28),
+    ("vit_small_patch14_reg4_dinov2", 28),
+    ("vit_small_patch16_dinov3", 32),
+]
+
+
+def noise(panels, size):
+    return torch.randint(
+        256, (1, panels, 3, size, size), dtype=torch.uint8, generator=torch.Generator().manual_seed(0)
+    )
+
+
+@pytest.mark.parametrize(("name", "size"), VITS)
+@torch.no_grad()
+def test_on_one_panel_it_is_the_backbone_and_on_two_it_knows_their_order(name, size, monkeypatch):
+    source = timm.create_model(name, num_classes=0, img_size=size).eval()
+    for key, parameter in source.named_parameters():
+        if "gamma" in key:  # layer scales start so small that the blocks would do nothing
+            parameter.fill_(1)
+    create = backbone.create_backbone
+    monkeypatch.setattr(
+        backbone,
+        "create_backbone",
+        lambda options, pretrained: source if pretrained else create(options, False),
+    )
+
+    def encoder(columns, **options):
+        built = PairedVit(backbone=name, size=size, **options).build(Grid(2, columns)).eval()
+        built.load_pretrained()
+        return built
+
+    single, panels = encoder(1, segment_std=0), noise(4, size)
+    expected = source.forward_features(single.normalize(panels[0]))[:, 0]
+    torch.testing.assert_close(single(panels).vectors()[0], expected, atol=1e-4, rtol=1e-4)
+
+    paired = encoder(2)
+    vector = paired(panels).vectors()[0, 0]
+    assert not torch.allclose(paired(panels[:, [1, 0, 2, 3]]).vectors()[0, 0], vector, atol=1e-4)
+    assert not torch.allclose(paired(panels.roll(size // 2, dims=4)).vectors()[0, 0], vector, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"backbone": "resnet18"}, "needs a plain ViT"),
+        ({"backbone": "vit_small_patch14_dinov2", "size": 80}, "multiple of its 14 px"),
+        ({"backbone": "hf-hub:someone/vit_tiny_patch16_224"}, "unknown timm model"),
+        ({"backbone": "test_vit", "depth": 99}, "has only"),
+    ],
+)
+def test_unfit_backbones_are_refused(options, message):
+    with pytest.raises(ZooError, match=message):
+        PairedVit(**options).build(Grid(2, 2))
+
+
+@pytest.mark.parametrize("name", ["test_resnet", "test_vit", "test_convnext"])
+def test_timm_maps_are_channel_first(name):
+    encoder = Timm(backbone=name, size=64, pooled=False).build(Grid(2, 2))
+    (shape,) = encoder.output.shapes.values()
+    assert encoder(noise(6, 64)).maps["map"].shape == (1, 6, *shape) and shape[1] == shape[2] < shape[0]
+
+
+@torch.no_grad()
+def test_cosine_subtracts_after_the_head():
+    grid, cells = Grid(2, 2), torch.randn(1, 6, 8)
+    reasoner = Cosine(width=16).build(FeatureSpec(grid, {"vector": (8, 1, 1)})).eval()
+    a, b, c, *options = reasoner.head(cells)[0]
+    expected = torch.stack([F.cosine_similarity(b - a, option - c, dim=0) for option in options])
+    torch.testing.assert_close(reasoner(Features.pooled(grid, cells)).scores[0], expected)

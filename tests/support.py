@@ -1,0 +1,76 @@
+"""Small recipes and files that many tests share."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from analogyzoo.recipe import load_benchmark, load_recipe
+from analogyzoo.task import PanelFormat
+
+ROOT = Path(__file__).parents[1]
+
+TINY_VIT = {"backbone": "test_vit", "pretrained": False, "size": 32}
+TINY = {
+    "cnn": {"size": 32, "blocks": [[4, 4], [4, 8]], "kernel": 3},
+    "vit": {"size": 32, "patch": 16, "width": 32, "depth": 1, "heads": 2},
+    "timm": {"backbone": "test_resnet", "pretrained": False, "size": 32},
+    "paired-vit": TINY_VIT | {"depth": 1},
+    "grouped-cnn": {"size": 32, "hidden": 32, "width": 32},
+    "pair-geometry": {"size": 48, "hidden": 16},
+    "cosine": {"width": 16},
+    "rule-extractor": {"blocks": [[4, 4], [4, 4]], "kernel": 3, "pooled": 4, "classifier": [8]},
+    "group-rules": {"groups": 2, "group_width": 16, "hidden": 16, "code": 8},
+}
+TINY["dual-stream"] = {"first": {"name": "cnn", **TINY["cnn"]}, "second": {"name": "vit", **TINY["vit"]}}
+
+
+def tiny(name):
+    return {"name": name, **TINY.get(name, {})}
+
+
+def tiny_recipe(changes=None, benchmark="raven-synth"):
+    """A recipe with dropout, batch norm and augmentation that trains in a fraction of a second."""
+    small = {"validation_size": 8, "test_size": 28} if benchmark.endswith("synth") else {}
+    base = {
+        "benchmark": {"name": benchmark, **small},
+        "encoder": tiny("cnn"),
+        "reasoner": tiny("rule-extractor"),
+        "train": {
+            "steps": 4,
+            "batch_size": 4,
+            "validate_every": 2,
+            "checkpoint_every": 2,
+            "precision": "fp32",
+        },
+    }
+    return load_recipe(load_recipe("drnet", base), changes or {})
+
+
+def generator(name, **options):
+    return load_benchmark(name, options).build()
+
+
+def write_raven(root, ids=(0, 1, 2, 3, 6, 8, 9), layout="center_single", **extra):
+    """Generated puzzles in RAVEN's own layout. Returns each id's panels and answer."""
+    split = generator("raven-synth", layouts=["Center"]).split("test", PanelFormat(160, 1))
+    (root / layout).mkdir(parents=True, exist_ok=True)
+    written = {}
+    for id in ids:
+        panels, (answer,), _ = split.batch([id])
+        name = "train" if id % 10 < 6 else "val" if id % 10 < 8 else "test"
+        arrays = {"image": panels[0, :, 0], "target": answer, "meta_matrix": np.eye(8, 9, dtype=np.uint8)}
+        np.savez_compressed(root / layout / f"RAVEN_{id}_{name}.npz", **(arrays | extra))
+        written[id] = panels[0], answer
+    return written
+
+
+def pictures(panels):
+    return [Image.fromarray(panel.transpose(1, 2, 0).squeeze()) for panel in panels]
+
+
+def encoded(image, format="PNG", **options):
+    buffer = io.BytesIO()
+    image.save(buffer, format, **options)
+    return buffer.getvalue()
