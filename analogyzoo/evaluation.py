@@ -37,9 +37,7 @@ def evaluate(
     return measure(find_solver(model, registry), options.build(), split, limit)
 
 
-def measure(
-    solver: Solver, benchmark: Benchmark, split: str | None = None, limit: int | None = None
-) -> Result:
+def measure(solver: Solver, benchmark: Benchmark, split: str | None = None, limit: int | None = None) -> Result:
     options = benchmark.options
     if reason := solver.misfit(options):
         raise ZooError(f"{reason}. Choose a benchmark of the same shape.")
@@ -75,8 +73,7 @@ def measure(
         versions={library: version(library) for library in LIBRARIES},
         hardware=solver.hardware,
         predictions={
-            record.id: (record.answer, np.flatnonzero(top).tolist())
-            for record, top in zip(records, best, strict=True)
+            record.id: (record.answer, np.flatnonzero(top).tolist()) for record, top in zip(records, best, strict=True)
         },
     )
 
@@ -84,9 +81,7 @@ def measure(
 def _to_score(records: list[Record], solver: Solver, limit: int | None, where: str) -> list[int]:
     """The indices of puzzles that have an answer and had no part in choosing the model's weights."""
     chosen_on = set(solver.card.chosen_on if solver.card else ())
-    usable = [
-        index for index, record in enumerate(records) if record.answer >= 0 and record.digest not in chosen_on
-    ]
+    usable = [index for index, record in enumerate(records) if record.answer >= 0 and record.digest not in chosen_on]
     if not usable:
         raise ZooError(f"{where} has no puzzle with an answer that the model was not chosen on.")
     return [usable[place] for place in sample_across_slices([records[index] for index in usable], limit)]

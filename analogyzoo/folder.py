@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from analogyzoo.errors import ZooError, unknown
 from analogyzoo.recipe import Recipe, load_recipe
@@ -58,7 +58,7 @@ class Card(Stored):
     finished: bool = False
     training_seconds: float = 0.0
     hardware: str = ""
-    chosen_on: list[str] = []
+    chosen_on: list[str] = Field(default_factory=list)
     """Digests of the puzzles that chose the weights, where they come from a split that is also scored."""
 
 
@@ -80,18 +80,14 @@ class ModelFolder:
             path = path.parent
         if not path.is_dir():
             if str(model) in registry.recipes():
-                raise ZooError(
-                    f"'{model}' is a recipe, with no weights yet: analogyzoo train {model} --out DIR"
-                )
+                raise ZooError(f"'{model}' is a recipe, with no weights yet: analogyzoo train {model} --out DIR")
             raise ZooError(f"{unknown('model', model, bundled)} Nor is there a folder of that name.")
         if missing := [name for name in (RECIPE, WEIGHTS, CARD) if not (path / name).is_file()]:
             raise ZooError(
                 f"{path} is not a model folder: it has no {', '.join(missing)}. "
                 "If its training was cut short, continue it with --resume."
             )
-        return cls(
-            path.resolve().name, path, load_recipe(path / RECIPE, registry=registry), Card.read(path / CARD)
-        )
+        return cls(path.resolve().name, path, load_recipe(path / RECIPE, registry=registry), Card.read(path / CARD))
 
     def weights_digest(self) -> str:
         return digest((self.path / WEIGHTS).read_bytes())

@@ -13,9 +13,11 @@ def best_device() -> torch.device:
 
 
 def training_dtype(precision: str, device: torch.device) -> torch.dtype:
-    """For `auto`, the quickest that the device does natively. Emulated bf16 is slower than float32."""
-    if precision != "auto":
-        return DTYPES[precision]
+    return native_dtype(device) if precision == "auto" else DTYPES[precision]
+
+
+def native_dtype(device: torch.device) -> torch.dtype:
+    """The quickest that the device computes in. Emulated bf16 is far slower than float32."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32

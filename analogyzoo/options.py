@@ -64,9 +64,7 @@ class Options(BaseModel):
     @classmethod
     def _read(cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
         if (concrete := cls._class_for(data, info)) is not cls:
-            return concrete.model_validate(
-                {"name": data} if isinstance(data, str) else data, context=info.context
-            )
+            return concrete.model_validate({"name": data} if isinstance(data, str) else data, context=info.context)
         if isinstance(data, dict):
             data = {key: cls._complete(key, value) for key, value in data.items()}
         return validate(data)

@@ -29,12 +29,8 @@ def draw_puzzle(
         if panel is None:
             pen.text((x + side / 2, y + side / 2), "?", INK, anchor="mm", font_size=side // 2)
         else:
-            picture.paste(
-                on_white(panel).resize((side, side), Image.Resampling.LANCZOS), (round(x), round(y))
-            )
-        pen.rectangle(
-            (x - 1, y - 1, x + side, y + side), outline=MARK if chosen else FRAME, width=4 if chosen else 1
-        )
+            picture.paste(on_white(panel).resize((side, side), Image.Resampling.LANCZOS), (round(x), round(y)))
+        pen.rectangle((x - 1, y - 1, x + side, y + side), outline=MARK if chosen else FRAME, width=4 if chosen else 1)
 
     for place, panel in enumerate([*panels[: grid.context], None]):
         row, column = divmod(place, grid.columns)
@@ -43,7 +39,5 @@ def draw_puzzle(
         row, column = divmod(place, across)
         x, y = round(left) + column * step, top + (height - choices_height) // 2 + row * (step + CAPTION)
         cell(choice, x, y, place == marked)
-        pen.text(
-            (x + side / 2, y + side + 5), caption, MARK if place == marked else INK, anchor="mt", font_size=15
-        )
+        pen.text((x + side / 2, y + side + 5), caption, MARK if place == marked else INK, anchor="mt", font_size=15)
     return picture

@@ -15,9 +15,7 @@ LOG_SECONDS = 30
 class Meter:
     """Counts finished work, and shows its rate and the time left. In a log file it prints a line at times."""
 
-    def __init__(
-        self, bar: Progress, title: str, total: int, done: int, puzzles_each: int, logs: bool
-    ) -> None:
+    def __init__(self, bar: Progress, title: str, total: int, done: int, puzzles_each: int, logs: bool) -> None:
         self._logs = logs
         self._bar, self._title, self._total, self._puzzles_each = bar, title, total, puzzles_each
         self._task = bar.add_task(title, total=total, completed=done, status="")
@@ -37,16 +35,12 @@ class Meter:
 
 
 @contextmanager
-def meter(
-    title: str, total: int, done: int = 0, puzzles_each: int = 1, shown: bool = True
-) -> Iterator[Meter]:
+def meter(title: str, total: int, done: int = 0, puzzles_each: int = 1, shown: bool = True) -> Iterator[Meter]:
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         MofNCompleteColumn(),
         TextColumn("{task.fields[status]}", markup=False),
     )
-    with Progress(
-        *columns, console=console, transient=True, disable=not (shown and console.is_terminal)
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, disable=not (shown and console.is_terminal)) as bar:
         yield Meter(bar, title, total, done, puzzles_each, logs=shown and not console.is_terminal)

@@ -27,11 +27,7 @@ class Entry(NamedTuple):
         """A component's docstring, or a recipe's opening comment, up to the end of its first line."""
         if self.kind == "model":
             return f"Trained weights from the plugin '{self.plugin}'."
-        text = (
-            self.value.read_text(encoding="utf-8")
-            if self.kind == "recipe"
-            else f"#{self.value.__doc__ or ''}"
-        )
+        text = self.value.read_text(encoding="utf-8") if self.kind == "recipe" else f"#{self.value.__doc__ or ''}"
         return text.partition("\n")[0].lstrip("# ") if text.startswith("#") else ""
 
 
@@ -74,11 +70,7 @@ class Registry:
         ]
 
     def failures(self) -> list[str]:
-        return [
-            f"The plugin '{name}' did not load: {failure}"
-            for name, failure in self.plugins.items()
-            if failure
-        ]
+        return [f"The plugin '{name}' did not load: {failure}" for name, failure in self.plugins.items() if failure]
 
     def components(self, kind: Kind) -> dict[str, type[Component]]:
         return {entry.name: entry.value for entry in self.entries(kind)}

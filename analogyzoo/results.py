@@ -75,6 +75,4 @@ def by_slice(records: Sequence[Record], credits: Sequence[float]) -> dict[str, d
     for record, earned in zip(records, credits, strict=True):
         for name, value in record.slices.items():
             groups[name][value].append(earned)
-    return {
-        name: {value: Score.of(values[value]) for value in sorted(values)} for name, values in groups.items()
-    }
+    return {name: {value: Score.of(values[value]) for value in sorted(values)} for name, values in groups.items()}

@@ -96,9 +96,7 @@ class SavedModel(Solver):
 
     def misfit(self, benchmark: BenchmarkOptions) -> str | None:
         own, other = self.folder.recipe.benchmark.task.grid, benchmark.task.grid
-        return (
-            None if own == other else f"'{self.name}' reads {own} puzzles, and '{benchmark.name}' has {other}"
-        )
+        return None if own == other else f"'{self.name}' reads {own} puzzles, and '{benchmark.name}' has {other}"
 
     def subject(self, benchmark: BenchmarkOptions) -> Subject:
         card, recipe = self.folder.card, self.folder.recipe
@@ -118,9 +116,7 @@ class SavedModel(Solver):
     def stamp(self) -> str:
         recipe = self.folder.recipe
         code = [code_digest(component.implementation) for component in recipe.components]
-        return digest(
-            self.name, self.folder.weights_digest(), recipe.to_dict(), self.folder.card.model_dump(), code
-        )
+        return digest(self.name, self.folder.weights_digest(), recipe.to_dict(), self.folder.card.model_dump(), code)
 
 
 def find_solver(model: "str | PathLike[str] | TrainedModel", registry: Registry | None = None) -> Solver:

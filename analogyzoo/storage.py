@@ -67,12 +67,8 @@ class Stored(BaseModel):
         except ValidationError as error:
             problem = error.errors()[0]
             if problem["loc"] == ("format",):
-                raise ZooError(
-                    f"{path} is in format {problem['input']}. Upgrade analogyzoo to read it."
-                ) from None
-            raise ZooError(
-                f"{path} is damaged: {'.'.join(map(str, problem['loc']))} {problem['msg']}."
-            ) from None
+                raise ZooError(f"{path} is in format {problem['input']}. Upgrade analogyzoo to read it.") from None
+            raise ZooError(f"{path} is damaged: {'.'.join(map(str, problem['loc']))} {problem['msg']}.") from None
 
     def write(self, path: Path) -> None:
         write_text(path, self.model_dump_json() + "\n")

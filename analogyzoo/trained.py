@@ -61,13 +61,9 @@ class TrainedModel:
         except ZooError as error:
             raise ZooError(f"{puzzle}: {str(error).rstrip('.')}.") from None
         scores = self.scores(np.stack([to_panel(panel, self.format) for panel in question.panels])[None])
-        temperature = next(
-            (loss.score_temperature for loss in self.folder.recipe.loss if loss.score_temperature), 1
-        )
+        temperature = next((loss.score_temperature for loss in self.folder.recipe.loss if loss.score_temperature), 1)
         probabilities = torch.from_numpy(scores[0] / temperature).softmax(dim=0)
-        return Solution(
-            int(best_choices(scores).argmax()), scores[0].tolist(), probabilities.tolist(), question
-        )
+        return Solution(int(best_choices(scores).argmax()), scores[0].tolist(), probabilities.tolist(), question)
 
 
 def load_model(model: str | PathLike[str], registry: Registry | None = None) -> TrainedModel:

@@ -16,9 +16,9 @@ loss:
       - {label: stretch, source: features, groups: 4, at: [2]}
       - {label: pose, source: features, groups: 4, at: [3]}
 train:
-  steps: 600
+  steps: 1500
   batch_size: 48
-  validate_every: 1000
+  validate_every: 750
   checkpoint_every: 250
   optimizer: {name: muon, lr: 6e-3, betas: [0.9, 0.98], weight_decay: 0.02, clip_norm: 2}
   schedule: {decay: linear, warmup: 0.03}

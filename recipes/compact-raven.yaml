@@ -3,9 +3,9 @@ benchmark:
   name: raven-synth
   # Most training puzzles have the other two kinds of wrong choice, and a layout with several shapes.
   mix:
-    - {name: raven-synth, wrong_choices: raven, layouts: [2x2Grid, 3x3Grid, 3x3Grid, O-IG, O-IG]}
-    - {name: raven-synth, wrong_choices: raven-fair, layouts: [2x2Grid, 3x3Grid, 3x3Grid, O-IG, O-IG, L-R, U-D]}
-encoder: grouped-cnn
+    - {name: raven-synth, wrong_choices: raven, layouts: [2x2Grid, 3x3Grid, 3x3Grid, 3x3Grid, O-IG]}
+    - {name: raven-synth, wrong_choices: raven-fair, layouts: [2x2Grid, 3x3Grid, 3x3Grid, 3x3Grid, O-IG, O-IC, L-R, U-D]}
+encoder: {name: slot-groups, hidden: 96, code: 64}
 reasoner: group-rules
 loss:
   - cross-entropy
@@ -20,9 +20,9 @@ loss:
       - {label: rule, groups: 8, at: [0, 1, 2, 3, 4, 5, 6, 7]}
       - {label: fits, groups: 8, at: [0, 1, 2, 3, 4, 5, 6, 7], weight: 2}
 train:
-  steps: 600
+  steps: 4500
   batch_size: 56
-  validate_every: 1000
+  validate_every: 1500
   checkpoint_every: 250
   optimizer: {name: muon, lr: 0.012, betas: [0.9, 0.98], weight_decay: 0.02, clip_norm: 2}
   schedule: {decay: linear, warmup: 0.03}

@@ -6,7 +6,7 @@ encoder:
   second: {size: 48, patch: 16, width: 144, depth: 1, heads: 4, mlp_ratio: 2}
 reasoner: {blocks: [[32, 32], [32, 32]], kernel: 3, dropout: 0, pooled: 12, classifier: [128, 64], classifier_dropout: 0}
 train:
-  steps: 4000
+  steps: 2000
   validate_every: 500
   checkpoint_every: 250
   patience: null

@@ -13,9 +13,7 @@ PUBLIC = {"analogyzoo.plugin", "analogyzoo.nn", "analogyzoo.data"}
 def test_the_wheel_holds_every_source_file(tmp_path):
     expected = set()
     for tree, prefix in TREES.items():
-        copy = shutil.copytree(
-            ROOT / tree, tmp_path / tree, ignore=shutil.ignore_patterns("__pycache__", "*.egg-info")
-        )
+        copy = shutil.copytree(ROOT / tree, tmp_path / tree, ignore=shutil.ignore_patterns("__pycache__", "*.egg-info"))
         expected |= {prefix + file.relative_to(copy).as_posix() for file in copy.rglob("*") if file.is_file()}
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, tmp_path)
@@ -29,9 +27,7 @@ def test_plugins_use_only_the_public_api_and_the_core_uses_no_plugin():
     files = [*ROOT.glob("plugins/*/*.py"), *ROOT.glob("analogyzoo/**/*.py")]
     assert len(files) > 50
     for file in files:
-        imported = {
-            node.module for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.ImportFrom)
-        }
+        imported = {node.module for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.ImportFrom)}
         ours = {name for name in imported if name.startswith("analogyzoo")}
         package = file.parent.name if file.parent.parent.name == "plugins" else "analogyzoo"
         assert {name for name in ours - PUBLIC if name.split(".")[0] != package} == set(), file

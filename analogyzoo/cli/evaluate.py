@@ -16,9 +16,7 @@ def command(
     options: Annotated[
         list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="The benchmark's options.")
     ] = None,
-    split: Annotated[
-        str | None, typer.Option(help="By default the test split, if its answers are public.")
-    ] = None,
+    split: Annotated[str | None, typer.Option(help="By default the test split, if its answers are public.")] = None,
     limit: LimitOption = None,
     out: Annotated[
         Path | None, typer.Option(help="Also write the result, with every prediction, to this file.")

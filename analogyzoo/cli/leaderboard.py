@@ -23,9 +23,7 @@ def command(
             help="Models, by default the bundled ones; and changes to the recipes.",
         ),
     ] = None,
-    recipe: Annotated[
-        list[str] | None, typer.Option(help="Train this on each benchmark. Repeatable.")
-    ] = None,
+    recipe: Annotated[list[str] | None, typer.Option(help="Train this on each benchmark. Repeatable.")] = None,
     benchmark: Annotated[
         list[str] | None, typer.Option(help="NAME or NAME=PATH; by default the embedded ones. Repeatable.")
     ] = None,
@@ -33,9 +31,7 @@ def command(
     json: JsonOption = False,
     limit: LimitOption = None,
     out: Annotated[Path | None, typer.Option(help="Keep runs and results here, not in the cache.")] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only show what is left to train and to score.")
-    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what is left to train and to score.")] = False,
 ) -> None:
     """Compare models and recipes across benchmarks. Finished cells are reused."""
     from analogyzoo.leaderboard import build_leaderboard, formats

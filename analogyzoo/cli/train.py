@@ -11,9 +11,7 @@ def command(
     recipe: RecipeArgument,
     out: Annotated[Path, typer.Option(help="The run folder.")],
     overrides: OverridesArgument = None,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Continue the run in that folder, if any.")
-    ] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the run in that folder, if any.")] = False,
 ) -> None:
     """Train a recipe."""
     from analogyzoo.folder import CARD, Card
@@ -24,7 +22,5 @@ def command(
     from analogyzoo.training import train
 
     card = Card.read(train(resolved, out, resume=resume) / CARD)
-    validated = (
-        "" if card.validation_accuracy is None else f", with {card.validation_accuracy:.1%} on validation"
-    )
+    validated = "" if card.validation_accuracy is None else f", with {card.validation_accuracy:.1%} on validation"
     console.print(f"{out} holds the weights of step {card.step:,} of {card.steps_trained:,}{validated}.")

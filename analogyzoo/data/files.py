@@ -60,9 +60,7 @@ class FileBenchmark(Benchmark):
     def entries(self) -> list[Entry]:
         entries = list(self.find())
         if not entries:
-            raise ZooError(
-                f"no '{self.options.name}' puzzles in {self.source.path}. Expected {self.expected}."
-            )
+            raise ZooError(f"no '{self.options.name}' puzzles in {self.source.path}. Expected {self.expected}.")
         counts = Counter((entry.split, entry.id) for entry in entries)
         if twins := [entry.files[0] for entry in entries if counts[entry.split, entry.id] > 1]:
             raise ZooError(
@@ -102,9 +100,7 @@ class FileBenchmark(Benchmark):
                 except ZooError as error:
                     faults.append(f"{self.source.show(entry.files[0])}: {error}")
         if faults:
-            raise ZooError(
-                "\n  ".join([f"{len(faults)} of the files cannot be used. Mend or replace:", *faults])
-            )
+            raise ZooError("\n  ".join([f"{len(faults)} of the files cannot be used. Mend or replace:", *faults]))
 
     def _row(self, entry: Entry, contents: list[bytes], format: PanelFormat) -> Row:
         puzzle, task = self.parse(entry, contents), self.options.task

@@ -42,9 +42,7 @@ def read_question(path: Path, grid: Grid, registry: Registry) -> Question:
 
 
 def _read_folder(path: Path, grid: Grid) -> Question:
-    files = sorted(
-        (file for file in path.glob("[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES), key=_natural
-    )
+    files = sorted((file for file in path.glob("[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES), key=_natural)
     choices = [file for file in files if CHOICE_WORD.search(file.stem)]
     context = [file for file in files if file not in choices]
     for group in (context, choices):  # only numbers and single letters may tell the names of a group apart
@@ -63,6 +61,4 @@ def _read_folder(path: Path, grid: Grid) -> Question:
 
 def _natural(file: Path) -> list[tuple[int, str]]:
     """Orders 2 before 10."""
-    return [
-        (int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d+)", file.stem.lower())
-    ]
+    return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d+)", file.stem.lower())]

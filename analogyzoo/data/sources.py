@@ -61,9 +61,7 @@ class Source(ABC):
             yield
         except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
             reason = str(error).splitlines()[0].rstrip(":")
-            raise ZooError(
-                f"{self.path} is not a folder or an intact zip or tar archive ({reason})."
-            ) from None
+            raise ZooError(f"{self.path} is not a folder or an intact zip or tar archive ({reason}).") from None
 
 
 class Folder(Source):

@@ -44,9 +44,7 @@ class Table(Split):
         self.length = len(self.dataset)
         self._order = np.argsort(self.dataset.data.column("id").to_pylist(), kind="stable")
         self._panel_shape = (options.task.panels, format.channels, format.size, format.size)
-        self._label_shapes = {
-            name: label_shape(label, options.task) for name, label in options.labels.items()
-        }
+        self._label_shapes = {name: label_shape(label, options.task) for name, label in options.labels.items()}
 
     @classmethod
     def cached(
@@ -74,9 +72,7 @@ class Table(Split):
         def unpack(column: str, shape: tuple[int, ...], dtype: type) -> Array:
             values: Array = np.empty((len(indices), *shape), dtype)
             for value, cell in zip(values, rows[column], strict=True):
-                value[:] = np.frombuffer(
-                    pa.decompress(cell.as_buffer(), value.nbytes, "zstd"), dtype
-                ).reshape(shape)
+                value[:] = np.frombuffer(pa.decompress(cell.as_buffer(), value.nbytes, "zstd"), dtype).reshape(shape)
             return values
 
         return Batch(
@@ -94,9 +90,7 @@ def _metered(rows: Iterable[Row], title: str, count: int) -> Iterator[Row]:
 
 
 def _write(path: Path, options: BenchmarkOptions, rows: Iterator[Row]) -> None:
-    unknown = {
-        name: np.full(label_shape(label, options.task), np.nan) for name, label in options.labels.items()
-    }
+    unknown = {name: np.full(label_shape(label, options.task), np.nan) for name, label in options.labels.items()}
     binary = ["panels", *(f"label:{name}" for name in unknown)]
     schema = pa.schema(RECORD_COLUMNS | dict.fromkeys(binary, pa.binary()))
 

@@ -58,15 +58,11 @@ def build_leaderboard(
     opened: list[Benchmark] = [options.build() for options in columns]
     names = _told_apart([(name, given) for name, given, _ in fillers])
     rows = [
-        Row(name, [_guarded(fill, each) for each in opened])
-        for name, (*_, fill) in zip(names, fillers, strict=True)
+        Row(name, [_guarded(fill, each) for each in opened]) for name, (*_, fill) in zip(names, fillers, strict=True)
     ]
-    titles = _told_apart(
-        [(options.name, f"{options.name} #{place}") for place, options in enumerate(columns, 1)]
-    )
+    titles = _told_apart([(options.name, f"{options.name} #{place}") for place, options in enumerate(columns, 1)])
     headings = [
-        Column(title, each.generated, 1 / each.task.choices)
-        for title, each in zip(titles, columns, strict=True)
+        Column(title, each.generated, 1 / each.task.choices) for title, each in zip(titles, columns, strict=True)
     ]
     return Leaderboard(headings, rows).ranked()
 
@@ -103,12 +99,8 @@ class Work:
             given = options.model_dump(mode="json", exclude_defaults=True)
             recipe = load_recipe(recipe, {"benchmark": {"name": options.name, **given}}, self.registry)
         elif own.task.grid != options.task.grid:
-            return Cell(
-                "n/a", reason=f"'{options.name}' has no training split, and '{name}' trains on another grid"
-            )
-        parent = (
-            find_solver(recipe.train.start_from, self.registry).stamp() if recipe.train.start_from else None
-        )
+            return Cell("n/a", reason=f"'{options.name}' has no training split, and '{name}' trains on another grid")
+        parent = find_solver(recipe.train.start_from, self.registry).stamp() if recipe.train.start_from else None
         code = [code_digest(component.implementation) for component in recipe.components]
         key = digest(recipe.to_dict(), [source.build().stamp() for source in recipe.sources], parent, code)
         run = self.folder / "runs" / f"{recipe.benchmark.name.replace('/', '-')}--{key}" / name
@@ -117,9 +109,7 @@ class Work:
                 return Cell("to train")
             from analogyzoo.training import train
 
-            console.print(
-                f"Training {name} on {recipe.benchmark.name} for {recipe.train.steps:,} steps in {run}"
-            )
+            console.print(f"Training {name} on {recipe.benchmark.name} for {recipe.train.steps:,} steps in {run}")
             train(recipe, run, resume=True, registry=self.registry)
         return self.score(SavedModel(ModelFolder.find(run, self.registry)), benchmark)
 

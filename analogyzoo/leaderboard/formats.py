@@ -41,17 +41,12 @@ def to_table(board: Leaderboard) -> Table:
 def to_markdown(board: Leaderboard) -> str:
     def line(cells: list[list[str]]) -> str:
         escaped = (
-            [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split())) for text in cell]
-            for cell in cells
+            [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split())) for text in cell] for cell in cells
         )
         return "| " + " | ".join("<br>".join(cell) for cell in escaped) + " |"
 
-    heading = line(
-        [["model"], *(_heading(board, place, column) for place, column in enumerate(board.columns))]
-    )
-    rows = [
-        line([_stub(row), *(_lines(board, *placed) for placed in enumerate(row.cells))]) for row in board.rows
-    ]
+    heading = line([["model"], *(_heading(board, place, column) for place, column in enumerate(board.columns))])
+    rows = [line([_stub(row), *(_lines(board, *placed) for placed in enumerate(row.cells))]) for row in board.rows]
     return "\n".join([heading, "|---|" + "---:|" * len(board.columns), *rows, "", CAPTION, ""])
 
 
@@ -65,10 +60,7 @@ def to_csv(board: Leaderboard) -> str:
     writer.writeheader()
     for record in records:  # a spreadsheet would run a name such as `=1+1`
         writer.writerow(
-            {
-                key: f"'{value}" if re.match(r"[=+\-@\t\r]", str(value)) else value
-                for key, value in record.items()
-            }
+            {key: f"'{value}" if re.match(r"[=+\-@\t\r]", str(value)) else value for key, value in record.items()}
         )
     return text.getvalue()
 

@@ -1,5 +1,6 @@
 """What encoders, reasoners and losses are made from."""
 
+from analogyzoo.nn.blocks import mlp
 from analogyzoo.nn.cells import complete_rows, filled_grids, per_cell
 from analogyzoo.nn.interfaces import (
     Encoder,
@@ -24,6 +25,7 @@ __all__ = [
     "complete_rows",
     "filled_grids",
     "ink",
+    "mlp",
     "per_cell",
     "reformat",
 ]

@@ -28,9 +28,7 @@ def complete_rows(cells: Tensor, grid: Grid) -> Tensor:
     """`[B, N + K, ...]` to `[B, R - 1 + K, C, ...]`: the full rows, then the last with each choice."""
     last_row = (grid.rows - 1) * grid.columns
     full = cells[:, :last_row].unflatten(1, (grid.rows - 1, grid.columns))
-    return torch.cat(
-        [full, _with_each_choice(cells[:, last_row : grid.context], cells[:, grid.context :])], dim=1
-    )
+    return torch.cat([full, _with_each_choice(cells[:, last_row : grid.context], cells[:, grid.context :])], dim=1)
 
 
 def transposed(cells: Tensor, grid: Grid) -> Tensor:

@@ -36,6 +36,4 @@ class Model(nn.Module):
     def _columns(self, panels: Tensor, features: Features) -> Features:
         if features.grid != self.grid:  # a row encoder has to read the columns afresh
             return self.encoder(transposed(panels, self.grid))
-        return Features(
-            self.grid, {name: transposed(cells, self.grid) for name, cells in features.maps.items()}
-        )
+        return Features(self.grid, {name: transposed(cells, self.grid) for name, cells in features.maps.items()})

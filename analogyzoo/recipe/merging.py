@@ -18,9 +18,7 @@ def merge(base: Any, change: Any, key: str = "") -> Any:
         base = {"name": base}
     if not isinstance(base, dict) or (_is_renamed(base, change) and key != "train.optimizer"):
         base = {}
-    return base | {
-        name: merge(base.get(name), value, f"{key}.{name}".lstrip(".")) for name, value in change.items()
-    }
+    return base | {name: merge(base.get(name), value, f"{key}.{name}".lstrip(".")) for name, value in change.items()}
 
 
 def nest(key: str, value: Any) -> dict[str, Any]:

@@ -43,7 +43,7 @@ class Group(Options):
 class Optimizer(Options):
     name: Literal["adamw", "adam", "muon"] = "adamw"
     lr: PositiveFloat = 3e-4
-    betas: Annotated[list[Beta], Field(min_length=2, max_length=2)] = [0.9, 0.999]
+    betas: Annotated[list[Beta], Field(min_length=2, max_length=2)] = Field([0.9, 0.999])
     weight_decay: NonNegativeFloat = 0.0
     clip_norm: PositiveFloat | None = None
     groups: list[Group] = Field(default_factory=list)
@@ -172,5 +172,8 @@ class Recipe(Options):
         flips = self.train.augment.flip_horizontal or self.train.augment.flip_vertical
         for name, label in self.labels.items():
             if flips and not label.survives_flips:
-                raise refuse("loss", f"a flip would falsify the label '{name}'. Drop it, or the flips in train.augment.")
+                raise refuse(
+                    "loss",
+                    f"a flip would falsify the label '{name}'. Drop it, or the flips in train.augment.",
+                )
         return self

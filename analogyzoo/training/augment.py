@@ -11,9 +11,7 @@ def draws_needed(task: Task) -> int:
     return 2 + task.choices
 
 
-def augment(
-    batch: Batch[Array], draws: Array, options: Augment, task: Task, labels: dict[str, Label]
-) -> Batch[Array]:
+def augment(batch: Batch[Array], draws: Array, options: Augment, task: Task, labels: dict[str, Label]) -> Batch[Array]:
     """`draws` is `[B, draws_needed(task)]`, uniform in [0, 1). The batch's arrays may be changed in place."""
     panels = batch.panels
     for puzzle in np.flatnonzero(draws[:, 0] < options.flip_horizontal):

@@ -19,9 +19,7 @@ class Learner(nn.Module):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()
         self.model = Model(recipe)
-        spec = ModelSpec(
-            self.model.grid, self.model.encoder.output, self.model.reasoner.relation_width, recipe.labels
-        )
+        spec = ModelSpec(self.model.grid, self.model.encoder.output, self.model.reasoner.relation_width, recipe.labels)
         self.losses = nn.ModuleList(options.build(spec) for options in recipe.loss)
         self.weights = [options.weight for options in recipe.loss]
         self.frozen = [self.part(name, "train.freeze") for name in recipe.train.freeze]
@@ -34,8 +32,7 @@ class Learner(nn.Module):
         """The weighted loss, and the scores `[B, K]`."""
         verdict, features = self.model(batch.panels)
         terms = [
-            weight * loss(verdict, features, batch)
-            for weight, loss in zip(self.weights, self.losses, strict=True)
+            weight * loss(verdict, features, batch) for weight, loss in zip(self.weights, self.losses, strict=True)
         ]
         return torch.stack([term.float() for term in terms]).sum(), verdict.scores.detach()
 

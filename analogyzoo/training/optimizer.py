@@ -8,6 +8,7 @@ from torch import nn
 
 from analogyzoo.recipe import Train
 from analogyzoo.training.learner import Learner
+from analogyzoo.training.muon import Muon
 
 
 def build_optimizer(learner: Learner, train: Train) -> torch.optim.Optimizer:
@@ -21,15 +22,11 @@ def build_optimizer(learner: Learner, train: Train) -> torch.optim.Optimizer:
     groups = [
         {"params": members, "peak_lr": setting["lr"], **setting}
         for index, setting in enumerate(settings)
-        if (
-            members := [tensor for tensor, owner in owners.items() if owner == index and tensor.requires_grad]
-        )
+        if (members := [tensor for tensor, owner in owners.items() if owner == index and tensor.requires_grad])
     ]
     common: dict[str, Any] = {"betas": tuple(options.betas), "weight_decay": options.weight_decay}
-    if options.name == "muon":  # orthogonalised updates for matrices, and AdamW for the rest
-        from timm.optim import Muon
-
-        return Muon(groups, nesterov=True, adjust_lr_fn="match_rms_adamw", **common)
+    if options.name == "muon":  # not fused, or a float16 run would leave unscaling to it
+        return Muon(groups, foreach=True, **common)
     return {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW}[options.name](groups, fused=True, **common)
 
 
@@ -40,6 +37,4 @@ def rate_factor(step: int, train: Train) -> float:
     if step < warmup:
         return (step + 1) / warmup
     progress = (step - warmup) // schedule.every * schedule.every / (train.steps - warmup)
-    return {"none": 1.0, "linear": 1 - progress, "cosine": (1 + math.cos(math.pi * progress)) / 2}[
-        schedule.decay
-    ]
+    return {"none": 1.0, "linear": 1 - progress, "cosine": (1 + math.cos(math.pi * progress)) / 2}[schedule.decay]

@@ -50,9 +50,7 @@ class Run:
         if not (self.path / RECIPE).exists():
             raise ZooError(f"{self.path} holds other files. Give a new or empty folder.")
         if not resume:
-            raise ZooError(
-                f"{self.path} already holds a run. Continue it with --resume, or give a new folder."
-            )
+            raise ZooError(f"{self.path} already holds a run. Continue it with --resume, or give a new folder.")
         if (self.path / CARD).exists() and not (self.path / LAST).exists():
             raise ZooError(f"{self.path} has no {LAST} to resume from. Fine-tune it with train.start_from.")
         before, now = (
@@ -65,9 +63,7 @@ class Run:
             if before.get(key) != now.get(key) and key not in MAY_CHANGE and not key.endswith(".path")
         ]
         if changes:
-            raise ZooError(
-                f"{self.path} was begun with another recipe: {'; '.join(changes[:5])}. Give a new folder."
-            )
+            raise ZooError(f"{self.path} was begun with another recipe: {'; '.join(changes[:5])}. Give a new folder.")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -118,9 +114,7 @@ class Run:
             index, name = key.split(".")
             owner = parameters[int(index)]
             # A fused optimiser needs each moment laid out in memory like its parameter.
-            moments[int(index)][name] = (
-                torch.empty_like(owner).copy_(tensor) if tensor.shape == owner.shape else tensor
-            )
+            moments[int(index)][name] = torch.empty_like(owner).copy_(tensor) if tensor.shape == owner.shape else tensor
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
         return State.model_validate_json(note)
 

@@ -16,16 +16,12 @@ from analogyzoo.storage import digest
 from analogyzoo.training.augment import augment, draws_needed
 
 
-def labelled_batch(
-    split: Split, source: BenchmarkOptions, indices: Sequence[int], recipe: Recipe
-) -> Batch[Array]:
+def labelled_batch(split: Split, source: BenchmarkOptions, indices: Sequence[int], recipe: Recipe) -> Batch[Array]:
     """A batch with all the labels that the recipe learns from, NaN where this source has none."""
     labels = recipe.labels
     batch = split.batch(indices, [name for name in labels if name in source.labels])
     for name in labels.keys() - batch.labels.keys():
-        batch.labels[name] = np.full(
-            (len(indices), *label_shape(labels[name], source.task)), np.nan, np.float32
-        )
+        batch.labels[name] = np.full((len(indices), *label_shape(labels[name], source.task)), np.nan, np.float32)
     return batch
 
 
@@ -37,17 +33,13 @@ class Feed:
         self._pool: Array | None = None
         if split.length is None:
             if recipe.train.fraction < 1:
-                raise ZooError(
-                    f"train.fraction: '{options.name}' is endless. Fix its size with `train_size`."
-                )
+                raise ZooError(f"train.fraction: '{options.name}' is endless. Fix its size with `train_size`.")
             self.fingerprint = digest(split.batch(range(8)).panels.tobytes())
             return
         records = split.records()
         if unanswered := [record.id for record in records if record.answer < 0]:
             raise ZooError(f"'{options.name}' has training puzzles with no answer, such as {unanswered[0]}.")
-        self._pool = np.array(
-            sample_across_slices(records, max(1, round(recipe.train.fraction * len(records))))
-        )
+        self._pool = np.array(sample_across_slices(records, max(1, round(recipe.train.fraction * len(records)))))
         self.fingerprint = digest([record.digest for record in records])
 
     def indices(self, counts: Array) -> list[int]:
@@ -56,10 +48,7 @@ class Feed:
             seed, place = self._seed
             return [(seed << 48) + (place << 40) + count for count in counts.tolist()]
         size = len(self._pool)
-        return [
-            int(self._pool[_shuffle(size, *self._seed, count // size)[count % size]])
-            for count in counts.tolist()
-        ]
+        return [int(self._pool[_shuffle(size, *self._seed, count // size)[count % size]]) for count in counts.tolist()]
 
 
 @lru_cache(maxsize=16)

@@ -79,9 +79,7 @@ class Trainer:
 
         self.state = restored or State(card=card, data=self.stream.fingerprint)
         if self.state.data != self.stream.fingerprint:
-            raise ZooError(
-                f"the training puzzles have changed since {run.path} was begun. Give a new folder."
-            )
+            raise ZooError(f"the training puzzles have changed since {run.path} was begun. Give a new folder.")
         if card.steps_trained > self.options.steps:
             raise ZooError(f"train.steps: {run.path} has already trained for {card.steps_trained} steps.")
         if self.state.scaler:
@@ -101,9 +99,7 @@ class Trainer:
         self._began = monotonic() - card.training_seconds
         per_step = options.batch_size * options.accumulation
         with (
-            meter(
-                "Training", options.steps, card.steps_trained, per_step, accelerator.is_main_process
-            ) as progress,
+            meter("Training", options.steps, card.steps_trained, per_step, accelerator.is_main_process) as progress,
             _deferred_interrupts(accelerator),
         ):
             while not card.finished:
@@ -143,9 +139,7 @@ class Trainer:
         loader = DataLoader(
             self.stream,
             batch_size=None,
-            sampler=range(
-                self.state.card.steps_trained * options.accumulation, options.steps * options.accumulation
-            ),
+            sampler=range(self.state.card.steps_trained * options.accumulation, options.steps * options.accumulation),
             num_workers=max(0, spare_cores) if options.workers is None else options.workers,
             pin_memory=on_gpu,
             generator=torch.Generator(),  # or starting it would shift dropout's random numbers
@@ -179,9 +173,7 @@ class Trainer:
         """Log, validate and save. Returns a note for the progress line."""
         state, card = self.state, self.state.card
         loss = self.accelerator.reduce(recent_loss, "mean").item()
-        if not math.isfinite(loss) or (
-            save and not all(p.isfinite().all() for p in self.learner.parameters())
-        ):
+        if not math.isfinite(loss) or (save and not all(p.isfinite().all() for p in self.learner.parameters())):
             raise ZooError(
                 f"training diverged by step {card.steps_trained}; nothing after the last checkpoint was saved. "
                 "Lower train.optimizer.lr or set train.optimizer.clip_norm."
@@ -217,13 +209,9 @@ def _accelerator(recipe: Recipe) -> Accelerator:
     accelerator = Accelerator(cpu=not torch.cuda.is_available(), mixed_precision="no")
     processes = accelerator.num_processes
     if (launched := int(os.environ.get("WORLD_SIZE", "1"))) != processes:
-        raise ZooError(
-            f"{launched} processes were launched, but Accelerate joined {processes}. Use torchrun."
-        )
+        raise ZooError(f"{launched} processes were launched, but Accelerate joined {processes}. Use torchrun.")
     if recipe.train.batch_size % processes:
-        raise ZooError(
-            f"train.batch_size: {recipe.train.batch_size} does not divide among {processes} processes."
-        )
+        raise ZooError(f"train.batch_size: {recipe.train.batch_size} does not divide among {processes} processes.")
     return accelerator
 
 

@@ -33,9 +33,7 @@ class Validation:
         records, limit = self.split.records(), recipe.train.validation_limit
         # Where the validation split is also the one that is scored, a tenth chooses and the rest is scored.
         also_scored = recipe.benchmark.scored_split == "validation"
-        self.indices = sample_across_slices(
-            records, limit or (max(1, len(records) // 10) if also_scored else None)
-        )
+        self.indices = sample_across_slices(records, limit or (max(1, len(records) // 10) if also_scored else None))
         self.chosen_on = [records[index].digest for index in self.indices] if also_scored else []
         if any(records[index].answer < 0 for index in self.indices):
             raise ZooError(f"'{recipe.benchmark.name}' has validation puzzles with no answer.")

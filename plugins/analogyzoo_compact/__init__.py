@@ -23,6 +23,38 @@ from analogyzoo.plugin import (
     unknown,
 )
 
+Fraction = Annotated[float, Field(ge=0.05, le=1)]
+Slot = tuple[float, float, float]
+"""The row and column of its centre, and its side."""
+
+
+class SlotGrid(Options):
+    """Square slots, centred on every row and column given. Lengths are fractions of the panel's side."""
+
+    rows: list[Fraction] = Field(min_length=1)
+    columns: list[Fraction] = Field(min_length=1)
+    side: Fraction
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [(row, column, self.side) for row in self.rows for column in self.columns]
+
+
+RAVEN_GRIDS = [
+    {"rows": rows, "columns": columns, "side": side}
+    for rows, columns, side in (
+        ([0.5], [0.5], 1),
+        ([0.25, 0.75], [0.25, 0.75], 0.5),
+        ([0.5], [0.25], 0.5),
+        ([0.5], [0.75], 0.5),
+        ([0.25], [0.5], 0.5),
+        ([0.75], [0.5], 0.5),
+        ([0.16, 0.5, 0.83], [0.16, 0.5, 0.83], 0.33),
+        ([0.5], [0.5], 0.33),
+        ([0.42, 0.58], [0.42, 0.58], 0.15),
+    )
+]
+
 
 class GroupedCnn(EncoderOptions):
     """A small CNN that sums what it finds over the panel, and sorts it into groups."""
@@ -34,14 +66,37 @@ class GroupedCnn(EncoderOptions):
     channels: Literal[1, 3] = 1
     patch: PositiveInt = 4
     stem: PositiveInt = 32
-    layers: list[Annotated[list[PositiveInt], Field(min_length=2, max_length=2)]] = Field(
-        [[48, 2], [48, 1], [96, 2]]
-    )
+    layers: list[Annotated[list[PositiveInt], Field(min_length=2, max_length=2)]] = Field([[48, 2], [48, 1], [96, 2]])
     """The channels and the stride of each 3 x 3 convolution."""
     hidden: PositiveInt = 256
     width: PositiveInt = 256
-    flat: bool = False
-    norm: bool = True
+
+
+class Slots(EncoderOptions):
+    size: Annotated[int, Field(ge=32)] = 160
+    grids: list[SlotGrid] = Field(default_factory=lambda: list(map(SlotGrid.model_validate, RAVEN_GRIDS)), min_length=1)
+    hidden: PositiveInt = 64
+    code: PositiveInt = 48
+
+
+class SlotGroups(Slots):
+    """Measures rings around fixed slots, by default RAVEN's, and sorts what it finds into groups."""
+
+    implementation = "analogyzoo_compact.slots:SlotGroupsEncoder"
+
+    name: str = "slot-groups"
+    components: PositiveInt = 2
+    group_width: PositiveInt = 32
+
+
+class SlotGrids(Slots):
+    """Measures rings around fixed slots, by default RAVEN's, and gives a few numbers for each grid of them."""
+
+    implementation = "analogyzoo_compact.slots:SlotGridsEncoder"
+
+    name: str = "slot-grids"
+    looks: PositiveInt = 10
+    """How many numbers describe a grid's shapes."""
 
 
 class PairGeometry(EncoderOptions):
@@ -71,6 +126,18 @@ class GroupRules(ReasonerOptions):
     """Features of another total width than `groups` times this are first projected to it."""
     hidden: PositiveInt = 192
     code: PositiveInt = 96
+
+
+class Invariants(ReasonerOptions):
+    """Learns weighted sums along a row, and favours the choice that keeps those which the other rows agree on."""
+
+    implementation = "analogyzoo_compact.invariants:InvariantsReasoner"
+
+    name: str = "invariants"
+    sums: PositiveInt = 12
+    map_sums: PositiveInt = 24
+    """How many sums serve features that are maps."""
+    hidden: PositiveInt = 24
 
 
 class Head(Options):
@@ -125,7 +192,7 @@ class Auxiliary(LossOptions):
 
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [GroupedCnn, PairGeometry, GroupRules, Auxiliary]
+    return [GroupedCnn, SlotGroups, SlotGrids, PairGeometry, GroupRules, Invariants, Auxiliary]
 
 
 @hookimpl

@@ -19,9 +19,7 @@ class ReadOut(nn.Module):
         self.from_relations = (head.source or default) == "relations"
         width = model.relation_width if self.from_relations else model.features.width
         if width is None or width % head.groups:
-            raise ZooError(
-                f"loss.heads: '{head.label}' needs a source that divides into {head.groups} groups."
-            )
+            raise ZooError(f"loss.heads: '{head.label}' needs a source that divides into {head.groups} groups.")
         # A row encoder's cell answers for all its panels; a panel encoder's cells answer for a row together.
         self.panels_per_cell = model.grid.columns // grid.columns if axis == "panel" else 1
         cells = grid.columns if axis == "row" and not self.from_relations else 1
@@ -31,24 +29,18 @@ class ReadOut(nn.Module):
         self.grid: Grid = model.grid
 
     def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
-        vectors, targets = self._aligned(
-            verdict, features, batch
-        )  # [B, n, cells, D], [B, n, panels, numbers]
+        vectors, targets = self._aligned(verdict, features, batch)
         if self.head.at:
-            vectors = (
-                vectors.unflatten(3, (self.head.groups, -1))[:, :, :, self.head.at].transpose(2, 3).flatten(3)
-            )
-        else:
-            vectors = vectors.flatten(2)
-        targets = targets.unflatten(3, (self.label.fields, -1)).transpose(
-            2, 3
-        )  # [B, n, fields, panels, 1 or size]
+            vectors = vectors.unflatten(3, (self.head.groups, -1))[:, :, :, self.head.at].transpose(2, 3)
+        vectors = vectors.flatten(3 if self.head.at else 2)
+        # [B, n, fields, panels, 1 or size]
+        targets = targets.unflatten(3, (self.label.fields, -1)).transpose(2, 3)
         outputs = self.linear(vectors).float().view(*targets.shape[:-1], self.label.size)
         known = targets[..., 0].isfinite()
         return (self._errors(outputs, targets.nan_to_num()) * known).sum() / known.sum().clamp(min=1)
 
     def _aligned(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
-        """Source vectors and label values, one against the other."""
+        """Source vectors `[B, n, cells, D]`, and the label's values `[B, n, panels, numbers]`."""
         targets, axis = batch.labels[self.head.label].unsqueeze(2), self.label.axis
         if self.from_relations:
             assert verdict.relations is not None
@@ -61,9 +53,9 @@ class ReadOut(nn.Module):
             return cells[:, : features.grid.context].mean(dim=1)[:, None, None], targets
         if axis == "row":
             return complete_rows(cells, features.grid), targets
-        return cells.unsqueeze(2), complete_rows(
-            targets[:, :, 0], self.grid
-        ) if self.panels_per_cell > 1 else targets
+        if self.panels_per_cell > 1:
+            targets = complete_rows(targets[:, :, 0], self.grid)
+        return cells.unsqueeze(2), targets
 
     def _errors(self, outputs: Tensor, targets: Tensor) -> Tensor:
         """`[..., size]` to one loss for each field."""

@@ -7,6 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from analogyzoo_compact.pooling import block_sums
+
 POSES = 16
 """Eight clockwise turns of 45 degrees, and those after swapping left and right."""
 WINDOW, CELLS, RADII, ANGLES = 64, 12, 12, 32
@@ -50,12 +52,7 @@ def pose_distances(before: Tensor, after: Tensor) -> Tensor:
 def _ink(crop: Tensor) -> Tensor:
     """Ink from 0 to 1, averaged down by the whole factor that leaves at least `WINDOW` pixels."""
     factor = max(1, crop.shape[2] // WINDOW)
-    side = crop.shape[2] // factor * factor
-    rows = crop[..., :side, :side].unflatten(2, (-1, factor)).unbind(3)
-    tall = sum(rows[1:], start=rows[0].short())  # whole numbers are several times quicker than pooling floats
-    columns = tall.unflatten(3, (-1, factor)).unbind(4)
-    total = sum(columns[1:], start=columns[0])
-    return total.float().mul_(-1 / (255 * factor**2)).add_(1 - NOISE).clamp_(min=0)
+    return block_sums(crop, factor).float().mul_(-1 / (255 * factor**2)).add_(1 - NOISE).clamp_(min=0)
 
 
 def _look(ink: Tensor) -> tuple[Tensor, Tensor]:
@@ -69,9 +66,7 @@ def _look(ink: Tensor) -> tuple[Tensor, Tensor]:
     radius = spread.square().mean(dim=1, keepdim=True).sqrt()
 
     # Scaling by the radius undoes any turn; scaling each axis by its own spread undoes a stretch.
-    sharp = torch.stack(
-        [_polar(ink, centre, scale) for scale in (radius, spread)], dim=1
-    )  # [n, 2, 3, ANGLES, RADII]
+    sharp = torch.stack([_polar(ink, centre, scale) for scale in (radius, spread)], dim=1)
     views = torch.cat([sharp, _blurred(sharp)], dim=1).transpose(2, 3).flatten(3)
 
     colours = sharp[:, 1].flatten(2)

@@ -32,9 +32,7 @@ class GroupRulesReasoner(Reasoner):
         self.groups = groups = options.groups
         width = groups * options.group_width
         self.project = nn.Identity() if features.width == width else nn.Linear(features.width, width)
-        self.describe = GatedMlp(
-            groups, features.grid.columns * options.group_width, options.hidden, options.code
-        )
+        self.describe = GatedMlp(groups, features.grid.columns * options.group_width, options.hidden, options.code)
         self.compare = GatedMlp(groups, 4 * options.code, options.hidden // 2, RELATION)
         self.judge = nn.Linear(RELATION, 1)
         self.relation_width = groups * RELATION
@@ -42,16 +40,12 @@ class GroupRulesReasoner(Reasoner):
     def forward(self, features: Features) -> Verdict:
         """Vectors `[B, N + K, D]` to scores `[B, K]`. The extra `fits`, `[B, K, G]`, is each group's logit."""
         cells = self.project(features.vectors()).unflatten(2, (self.groups, -1))  # [B, N + K, G, d]
-        rows = (
-            complete_rows(_unit_spread(cells), features.grid).transpose(2, 3).flatten(3)
-        )  # [B, R - 1 + K, G, C * d]
-        codes = _unit_spread(self.describe(rows))
+        rows = complete_rows(_unit_spread(cells), features.grid).transpose(2, 3)  # [B, R - 1 + K, G, C, d]
+        codes = _unit_spread(self.describe(rows.flatten(3)))
         above, last = codes[:, : features.grid.rows - 1], codes[:, features.grid.rows - 1 :]
         mean = above.mean(dim=1, keepdim=True).expand_as(last)
-        shared = (above[:, :1] * above[:, -1:]).expand_as(
-            last
-        )  # what the first and the last full row agree on
-        relations = self.compare(torch.cat([mean, shared, last, mean * last], dim=3))  # [B, K, G, RELATION]
+        agreed = (above[:, :1] * above[:, -1:]).expand_as(last)
+        relations = self.compare(torch.cat([mean, agreed, last, mean * last], dim=3))  # [B, K, G, RELATION]
         fits = self.judge(relations).squeeze(3).float()
         return Verdict(F.logsigmoid(fits).sum(dim=2), relations=relations.flatten(2), extras={"fits": fits})
 

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from analogyzoo.nn import Encoder, Features, FeatureSpec, per_cell
+from analogyzoo.nn import Encoder, Features, FeatureSpec, ink, mlp, per_cell
 from analogyzoo.plugin import Grid, PanelFormat
 from analogyzoo_compact import GroupedCnn
 
@@ -16,24 +16,16 @@ class GroupedCnnEncoder(Encoder):
         super().__init__()
         self.patch = options.patch
         width, side = options.stem, options.size // options.patch
-        self.embed = nn.Linear(options.channels * options.patch**2, width, bias=not options.norm)
-        if not options.norm:
-            nn.init.kaiming_normal_(self.embed.weight)
-            nn.init.zeros_(self.embed.bias)
-        self.trunk = nn.Sequential(*_unit(1, width, 1, 1, options.norm)[1:])
+        self.embed = nn.Linear(options.channels * options.patch**2, width, bias=False)
+        self.trunk = nn.Sequential(nn.BatchNorm2d(width), nn.ReLU(inplace=True))
         for after, stride in options.layers:
-            self.trunk.extend(_unit(width, after, 3, stride, options.norm))
+            convolution = nn.Conv2d(width, after, 3, stride, padding=1, bias=False)
+            self.trunk.extend([convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)])
             width, side = after, ceil(side / stride)
         self.trunk.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.flat = options.flat
-        self.detect = nn.Linear(width * (side * side if self.flat else 1), options.hidden)
+        self.detect = nn.Linear(width, options.hidden)
         self.places = nn.Parameter(0.5 * torch.randn(1, side * side, options.hidden))
-        self.sort = nn.Sequential(
-            nn.BatchNorm1d(options.hidden),
-            nn.Linear(options.hidden, options.hidden),
-            nn.GELU(),
-            nn.Linear(options.hidden, options.width),
-        )
+        self.sort = nn.Sequential(nn.BatchNorm1d(options.hidden), mlp(options.hidden, options.hidden, options.width))
         self.format = PanelFormat(options.size, options.channels)
         self.output = FeatureSpec(grid, {"vector": (options.width, 1, 1)})
 
@@ -42,28 +34,7 @@ class GroupedCnnEncoder(Encoder):
         return Features.pooled(self.output.grid, per_cell(self._encode, panels))
 
     def _encode(self, images: Tensor) -> Tensor:
-        patches = (
-            (255 - images)
-            .unfold(2, self.patch, self.patch)
-            .unfold(3, self.patch, self.patch)
-            .movedim(1, 3)
-            .flatten(3)
-        )
-        maps = self.trunk(
-            self.embed(
-                patches.bfloat16().div_(256) if torch.is_autocast_enabled("cpu") else patches / 256
-            ).movedim(3, 1)
-        )
-        cells = maps.flatten(2).transpose(1, 2)  # [n, places, D]
-        if self.flat:
-            return self.sort(F.relu(self.detect(cells.flatten(1))))
-        found = self.detect(cells)
+        patches = images.unfold(2, self.patch, self.patch).unfold(3, self.patch, self.patch)
+        maps = self.trunk(self.embed(ink(patches.movedim(1, 3).flatten(3))).movedim(3, 1))
+        found = self.detect(maps.flatten(2).transpose(1, 2))  # [n, places, hidden]
         return self.sort(F.relu(found + self.places.to(found.dtype)).sum(dim=1))
-
-
-def _unit(before: int, after: int, kernel: int, stride: int, norm: bool) -> list[nn.Module]:
-    convolution = nn.Conv2d(before, after, kernel, stride, padding=kernel // 2, bias=not norm)
-    if not norm:
-        nn.init.kaiming_normal_(convolution.weight)
-        nn.init.zeros_(convolution.bias)
-    return [convolution, nn.BatchNorm2d(after) if norm else nn.Identity(), nn.ReLU(inplace=True)]

@@ -15,9 +15,7 @@ class WeightedSum(nn.Module):
     def __init__(self, fusion: str) -> None:
         super().__init__()
         weights = torch.full((2,), 1.0 if fusion == "sum" else 0.5)
-        self.weights = (
-            nn.Parameter(weights) if fusion.startswith("aut") else nn.Buffer(weights, persistent=False)
-        )
+        self.weights = nn.Parameter(weights) if fusion.startswith("aut") else nn.Buffer(weights, persistent=False)
         self.norm = {"aut-l1": 1, "aut-l2": 2}.get(fusion)
 
     def forward(self, pairs: Tensor) -> Tensor:
@@ -50,9 +48,7 @@ class DualStreamEncoder(Encoder):
         self.format = max(self.first.format, self.second.format)._replace(channels=channels)
 
         fused_grid = min(stream.output.grid for stream in streams)
-        width, other = (
-            stream.output.width * stream.output.grid.columns // fused_grid.columns for stream in streams
-        )
+        width, other = (stream.output.width * stream.output.grid.columns // fused_grid.columns for stream in streams)
         self.align = nn.Identity() if other == width else nn.Linear(other, width)
         self.fusion = build_fusion(options.fusion, width)
         self.output = FeatureSpec(fused_grid, {"vector": (width, 1, 1)})

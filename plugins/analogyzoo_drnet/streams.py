@@ -17,9 +17,7 @@ class CnnStream(Encoder):
         self.blocks = nn.Sequential()
         width, side = int(options.channels), options.size
         for hidden, after in options.blocks:
-            self.blocks.append(
-                ResidualBlock((width, hidden, after), options.kernel, options.dropout, over_images=True)
-            )
+            self.blocks.append(ResidualBlock((width, hidden, after), options.kernel, options.dropout, over_images=True))
             width, side = after, ceil(side / 4)
         self.blocks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.format = options.format

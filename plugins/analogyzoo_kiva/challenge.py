@@ -36,9 +36,7 @@ class ChallengeReader(FileBenchmark):
         if record is None and entry.split != "test":
             raise ZooError(f"its answer is in {entry.split}.json, which should lie beside the folder")
         if record is not None and record.get("correct") not in LETTERS:
-            raise ZooError(
-                f"{entry.split}.json should give `correct` as (A), (B) or (C), not {record.get('correct')}"
-            )
+            raise ZooError(f"{entry.split}.json should give `correct` as (A), (B) or (C), not {record.get('correct')}")
         answer = -1 if record is None else LETTERS.index(record["correct"])
         slices = {name: str(record[key]) for name, key in SLICES.items() if record and key in record}
         return Puzzle(unstitch(open_image(contents[0])), answer, slices, {})

@@ -97,9 +97,7 @@ def _matrix_of(domain: str, parameter: str) -> Matrix:
 @cache
 def _product(left: Matrix, right: Matrix) -> Matrix:
     (a, b, c, d), (e, f, g, h) = left, right
-    w, x, y, z = (
-        round(entry, 6) + 0.0 for entry in (a * e + b * g, a * f + b * h, c * e + d * g, c * f + d * h)
-    )
+    w, x, y, z = (round(entry, 6) + 0.0 for entry in (a * e + b * g, a * f + b * h, c * e + d * g, c * f + d * h))
     return w, x, y, z
 
 
@@ -124,9 +122,7 @@ def _concept_sets() -> dict[str, list[Concept]]:
         "kiva": _concepts(EASY, EASY_PARAMETERS, *singles, (COLOUR,)),
         "kiva-adults": _concepts(FUNCTIONS, PARAMETERS, *singles, (COLOUR,)),
     }
-    full = _concepts(FUNCTIONS, PARAMETERS, *singles) + _concepts(
-        COMPOSITE, PARAMETERS, *pairs, (RESIZING, ROTATION)
-    )
+    full = _concepts(FUNCTIONS, PARAMETERS, *singles) + _concepts(COMPOSITE, PARAMETERS, *pairs, (RESIZING, ROTATION))
     return sets | {"extra": [concept for concept in full if concept not in sets["challenge"]]}
 
 

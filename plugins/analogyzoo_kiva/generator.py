@@ -95,20 +95,14 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         if format.channels == 3:
             return pixels
         return (
-            np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114]))
-            .round()
-            .astype(np.uint8)[:, :, None]
+            np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114])).round().astype(np.uint8)[:, :, None]
         )
 
     def label(self, puzzles: Sequence[Trial]) -> dict[str, Array]:
         return {
             "copies": np.array([[[state.count - 1] for state in trial.states] for trial in puzzles]),
-            "tint": np.array(
-                [[[TINT_CLASSES.index(state.tint)] for state in trial.states] for trial in puzzles]
-            ),
-            "pose": np.array(
-                [[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]
-            ),
+            "tint": np.array([[[TINT_CLASSES.index(state.tint)] for state in trial.states] for trial in puzzles]),
+            "pose": np.array([[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]),
             "stretch": np.log2([_stretches(trial) for trial in puzzles]),
         }
 
@@ -123,6 +117,5 @@ def _stretches(trial: Trial) -> list[Array]:
     a, b, c, *options = (shrink_to_fit(state.matrix, trial.zoom) for state in trial.states)
     fits = [b / a, *(option / c for option in options)]
     return [
-        fit * np.array(scales_of(change.get(RESIZING, "1XY")))
-        for fit, change in zip(fits, trial.changes, strict=True)
+        fit * np.array(scales_of(change.get(RESIZING, "1XY"))) for fit, change in zip(fits, trial.changes, strict=True)
     ]

@@ -82,9 +82,7 @@ class FolderObjects(Objects):
             stems.add(stem)
         names = sorted(self._inks)
         if len(names) < self.FEWEST:
-            raise ZooError(
-                f"objects: {path} has {len(names)} distinct PNGs, and three splits need {self.FEWEST}."
-            )
+            raise ZooError(f"objects: {path} has {len(names)} distinct PNGs, and three splits need {self.FEWEST}.")
         held = max(2, round(0.15 * len(names)))
         self.names = {"test": names[:held], "validation": names[held : 2 * held], "train": names[2 * held :]}
         self.stamp = digest(names)

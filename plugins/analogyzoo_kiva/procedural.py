@@ -20,9 +20,7 @@ def invent_object(*seed: int) -> Array:
     if random.random() < 0.3:  # nearly symmetric, as many toys are, but for a few details
         heap[:, _CANVAS // 2 :] = heap[:, _CANVAS // 2 - 1 :: -1]
         for _ in range(random.integers(1, 4)):
-            _add_piece(
-                random, heap, palette, random.normal(0, 1, 2).clip(-2, 2) * spread, random.uniform(10, 28)
-            )
+            _add_piece(random, heap, palette, random.normal(0, 1, 2).clip(-2, 2) * spread, random.uniform(10, 28))
     return _shaded(random, _framed(random, heap))
 
 
@@ -32,17 +30,13 @@ def _colour(random: np.random.Generator) -> Array:
     return grey + (hue - hue.mean()) * random.choice([0.05, 0.4, 1.0])
 
 
-def _add_piece(
-    random: np.random.Generator, heap: Array, palette: list[Array], offset: Array, reach: float
-) -> None:
+def _add_piece(random: np.random.Generator, heap: Array, palette: list[Array], offset: Array, reach: float) -> None:
     paint = (*(palette[random.integers(len(palette))] * random.uniform(0.8, 1.1)).clip(0, 240).tolist(), 255)
     centre, kind = offset + _CANVAS / 2, random.random()
     corners = (centre + random.uniform(-reach, reach, (random.integers(3, 7), 2))).astype(np.int32)
     if kind < 0.4:
         axes = (int(reach), int(reach * random.uniform(0.25, 1)))
-        cv2.ellipse(
-            heap, centre.astype(int).tolist(), axes, random.uniform(0, 180), 0, 360, paint, cv2.FILLED
-        )
+        cv2.ellipse(heap, centre.astype(int).tolist(), axes, random.uniform(0, 180), 0, 360, paint, cv2.FILLED)
     elif kind < 0.75:
         cv2.fillPoly(heap, [cv2.convexHull(corners)], paint)
     else:

@@ -26,9 +26,7 @@ def draw_panel(canvas: Array, ink: Array, state: State, zoom: float, columns: in
     linear = matrix / sides
     shift = (cell - 1) / 2 - linear @ ((sides - 1) / 2)
     small = cv2.resize(ink, sides.tolist(), interpolation=cv2.INTER_AREA)
-    sprite = cv2.warpAffine(
-        cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell)
-    )
+    sprite = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
     planes = np.invert(cv2.split(sprite))
     for copy in range(state.count):
         top, left = (place * size // columns for place in divmod(copy, columns))

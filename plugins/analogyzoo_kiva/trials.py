@@ -70,18 +70,14 @@ def plan_trial(random: Random, concept: Concept, balanced: bool, no_change: floa
 def _starts(random: Random, concept: Concept) -> tuple[State, State]:
     """The states of A and C: the same at the easy level, and different in each domain at the others."""
     easy, starts = concept.level == EASY, [State(), State()]
-    for domain in sorted(
-        concept.change
-    ):  # Resizing comes before Rotation, so a stretch turns with its object
+    for domain in sorted(concept.change):  # Resizing comes before Rotation, so a stretch turns with its object
         parameter = concept.change[domain]
         if easy and domain not in (COUNTING, COLOUR):
             continue
         menu = _start_menu(domain, parameter, concept)
         for place, start in enumerate([random.choice(menu)] * 2 if easy else random.sample(menu, 2)):
             state = starts[place]
-            starts[place] = (
-                state._replace(count=int(start)) if domain == COUNTING else state.after({domain: start})
-            )
+            starts[place] = state._replace(count=int(start)) if domain == COUNTING else state.after({domain: start})
     return starts[0], starts[1]
 
 

@@ -26,14 +26,10 @@ def create_backbone(options: Backbone, pretrained: bool) -> Any:
         model = timm.create_model(name, pretrained=pretrained, num_classes=0, **sized)
     except Exception as error:
         remedy = " Check the connection, or set encoder.pretrained=false." if pretrained else ""
-        raise ZooError(
-            f"encoder.backbone: cannot load '{name}': {str(error).strip()[:200]}{remedy}"
-        ) from error
+        raise ZooError(f"encoder.backbone: cannot load '{name}': {str(error).strip()[:200]}{remedy}") from error
     patch = getattr(getattr(model, "patch_embed", None), "patch_size", (1,))
     if isinstance(patch, tuple) and options.size % patch[0]:
-        raise ZooError(
-            f"encoder.size: '{name}' needs a multiple of its {patch[0]} px patches, not {options.size}."
-        )
+        raise ZooError(f"encoder.size: '{name}' needs a multiple of its {patch[0]} px patches, not {options.size}.")
     return model
 
 

@@ -16,11 +16,7 @@ class PairedVitEncoder(BackboneEncoder):
     def __init__(self, options: PairedVit, grid: Grid) -> None:
         super().__init__(options)
         vit = self.backbone
-        if (
-            type(vit) not in (VisionTransformer, Eva)
-            or vit.cls_token is None
-            or getattr(vit, "rope_mixed", False)
-        ):
+        if type(vit) not in (VisionTransformer, Eva) or vit.cls_token is None or getattr(vit, "rope_mixed", False):
             raise ZooError(
                 f"encoder.backbone: 'paired-vit' needs a plain ViT with a class token, which '{options.backbone}' "
                 "is not. The 'timm' encoder takes any backbone."
@@ -46,9 +42,7 @@ class PairedVitEncoder(BackboneEncoder):
         patches = (rows + self.segments[1:, None]).flatten(1, 2)
         tokens = torch.cat([(prefix + self.segments[0]).expand(len(rows), -1, -1), patches], dim=1)
         if self.positions is not None:  # some backbones give their prefix no positions
-            tokens = tokens + nn.functional.pad(
-                self.positions, (0, 0, tokens.shape[1] - self.positions.shape[1], 0)
-            )
+            tokens = tokens + nn.functional.pad(self.positions, (0, 0, tokens.shape[1] - self.positions.shape[1], 0))
         rotary = {}
         if getattr(vit, "rope", None) is not None:
             rotary["rope"] = vit.rope.get_embed(shape=vit.patch_embed.grid_size).repeat(self.grid.columns, 1)

@@ -69,9 +69,7 @@ class Editor:
             while len(choices) < 8:
                 edits = self._recounts(part, list(islice(places, len(branches))))
                 for choice in originals:
-                    choices.append(
-                        _edited(choice, target, edits[branches.index(choice[target.component].slots)])
-                    )
+                    choices.append(_edited(choice, target, edits[branches.index(choice[target.component].slots)]))
         return choices
 
     def _targets(self, panel: Panel) -> list[Target]:

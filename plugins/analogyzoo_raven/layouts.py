@@ -55,9 +55,7 @@ LAYOUTS = {
         Layout("Center", "center_single", (Component(_grid(0.5), 1),)),
         Layout("2x2Grid", "distribute_four", (Component(_grid(0.25, 0.75), 0.5),)),
         Layout("3x3Grid", "distribute_nine", (Component(_grid(0.16, 0.5, 0.83), 0.33),)),
-        Layout(
-            "L-R", "left_center_single_right_center_single", (_half(0.5, 0.25), _half(0.5, 0.75)), "column"
-        ),
+        Layout("L-R", "left_center_single_right_center_single", (_half(0.5, 0.25), _half(0.5, 0.75)), "column"),
         Layout("U-D", "up_center_single_down_center_single", (_half(0.25, 0.5), _half(0.75, 0.5)), "row"),
         Layout("O-IC", "in_center_single_out_center_single", (_OUTER, Component(_grid(0.5), 0.33))),
         Layout("O-IG", "in_distribute_four_out_center_single", (_OUTER, _INNER_GRID)),

@@ -32,9 +32,7 @@ class RavenReader(FileBenchmark):
         image, target, meta = read_arrays(contents[0], "image", "target", "meta_matrix")
         if target.size != 1 or target.item() not in range(8):
             raise ZooError(f"`target` should be a choice from 0 to 7, not {target}")
-        return Puzzle(
-            _panels(image), int(target.item()), {"layout": entry.facts}, {"rule": _rule_classes(meta)}
-        )
+        return Puzzle(_panels(image), int(target.item()), {"layout": entry.facts}, {"rule": _rule_classes(meta)})
 
 
 def read_question(path: Path) -> Question:
@@ -42,11 +40,7 @@ def read_question(path: Path) -> Question:
 
 
 def _panels(image: Array) -> list[Image.Image]:
-    if (
-        image.ndim != 3
-        or image.shape != (TASK.panels, image.shape[1], image.shape[1])
-        or image.dtype != np.uint8
-    ):
+    if image.ndim != 3 or image.shape != (TASK.panels, image.shape[1], image.shape[1]) or image.dtype != np.uint8:
         raise ZooError(f"`image` should be 16 square uint8 panels, not {image.dtype} {image.shape}")
     return [Image.fromarray(panel) for panel in image]
 

@@ -114,11 +114,7 @@ def _values(random: Random, levels: range, rule: Rule, carry: int = 0, show_sign
             continue
         # Adding and subtracting 0 look the same, so the second row must differ.
         least = 1 if show_sign and row == 1 and values[1] == 0 else low
-        a = (
-            random.randint(low, high - carry - least)
-            if step > 0
-            else random.randint(low + least + carry, high)
-        )
+        a = random.randint(low, high - carry - least) if step > 0 else random.randint(low + least + carry, high)
         b = random.randint(least, high - carry - a if step > 0 else a - carry - low)
         values += a, b, a + step * (b + carry)
     return values

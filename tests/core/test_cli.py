@@ -31,21 +31,11 @@ def test_show_counts_the_published_parameters(cli, recipe, parameters):
 
 def test_train_then_eval(cli, tmp_path):
     (tmp_path / "mine.yaml").write_text(to_yaml(tiny_recipe()))
-    status, out, err = cli(
-        "train", tmp_path / "mine.yaml", "train.steps=2", "--out", tmp_path / "run", "--resume"
-    )
+    status, out, err = cli("train", tmp_path / "mine.yaml", "train.steps=2", "--out", tmp_path / "run", "--resume")
     assert (status, out) == (0, "") and "step 2 of 2" in err
-    result = json.loads(
-        cli("eval", tmp_path / "run", "raven-synth", "layouts=[Center]", "--limit", 5, "--json")[1]
-    )
-    assert (
-        0 <= result["accuracy"] <= 1
-        and result["count"] == 5
-        and list(result["slices"]["layout"]) == ["Center"]
-    )
-    assert (
-        "5 of 1,400 generated test puzzles" in cli("eval", tmp_path / "run", "raven-synth", "--limit", 5)[1]
-    )
+    result = json.loads(cli("eval", tmp_path / "run", "raven-synth", "layouts=[Center]", "--limit", 5, "--json")[1])
+    assert 0 <= result["accuracy"] <= 1 and result["count"] == 5 and list(result["slices"]["layout"]) == ["Center"]
+    assert "5 of 1,400 generated test puzzles" in cli("eval", tmp_path / "run", "raven-synth", "--limit", 5)[1]
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,7 @@ def batch_of(benchmark, format):
 def combined(benchmark, encoder, reasoner, loss="cross-entropy", **changes):
     losses = ["cross-entropy", loss] if loss == "auxiliary" else loss
     parts = {"encoder": tiny(encoder), "reasoner": tiny(reasoner), "loss": losses}
-    return tiny_recipe(
-        parts | {"train.augment": {"flip_horizontal": 0, "flip_vertical": 0}} | changes, benchmark
-    )
+    return tiny_recipe(parts | {"train.augment": {"flip_horizontal": 0, "flip_vertical": 0}} | changes, benchmark)
 
 
 def means_nothing(encoder, reasoner, loss):

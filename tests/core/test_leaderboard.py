@@ -21,9 +21,7 @@ def cells(board, name):
 
 
 def test_cells_are_scored_inapplicable_or_failed(raven_model, kiva_model, tmp_path):
-    board = build_leaderboard(
-        [raven_model, kiva_model], benchmarks=[RAVEN, KIVA, f"raven={tmp_path}"], out=tmp_path
-    )
+    board = build_leaderboard([raven_model, kiva_model], benchmarks=[RAVEN, KIVA, f"raven={tmp_path}"], out=tmp_path)
     assert statuses(board) == {
         "tiny-raven": ["scored", "n/a", "failed"],
         "tiny-kiva": ["n/a", "scored", "n/a"],
@@ -38,9 +36,7 @@ def test_a_cell_is_reused_until_its_weights_or_data_change(raven_model, tmp_path
     write_raven(tmp_path / "data")
 
     def status(dry_run):
-        board = build_leaderboard(
-            [model], benchmarks=[f"raven={tmp_path / 'data'}"], out=tmp_path, dry_run=dry_run
-        )
+        board = build_leaderboard([model], benchmarks=[f"raven={tmp_path / 'data'}"], out=tmp_path, dry_run=dry_run)
         return statuses(board)["model"][0]
 
     assert [status(True), status(False), status(True)] == ["to score", "scored", "scored"]
@@ -69,9 +65,7 @@ def test_a_recipe_trains_once_on_each_benchmark_that_it_can(tmp_path, monkeypatc
 
 def test_names_stay_text(raven_model, tmp_path, cli):
     name = "=a|[red]<b>"
-    board = build_leaderboard(
-        [shutil.copytree(raven_model, tmp_path / name)], benchmarks=[RAVEN], out=tmp_path
-    )
+    board = build_leaderboard([shutil.copytree(raven_model, tmp_path / name)], benchmarks=[RAVEN], out=tmp_path)
     assert f"'{name}" in [row["model"] for row in csv.DictReader(io.StringIO(formats.to_csv(board)))]
     assert r"=a\|\[red\]\<b\>" in formats.to_markdown(board)
     status, table, _ = cli("leaderboard", tmp_path / name, "--benchmark", "raven-synth", "--limit", 7)

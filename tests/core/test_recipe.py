@@ -15,9 +15,7 @@ def test_shipped_recipes_survive_a_round_trip(name, tmp_path):
 def test_extends_is_relative_to_the_file_and_overrides_come_last(tmp_path):
     (tmp_path / "sub").mkdir()
     (tmp_path / "base.yaml").write_text("extends: drnet\ntrain: {steps: 5, seed: 3}")
-    (tmp_path / "sub" / "mine.yaml").write_text(
-        "extends: ../base.yaml\ntrain.steps: 7\nencoder: {first: {kernel: 3}}"
-    )
+    (tmp_path / "sub" / "mine.yaml").write_text("extends: ../base.yaml\ntrain.steps: 7\nencoder: {first: {kernel: 3}}")
     recipe = load_recipe(tmp_path / "sub" / "mine.yaml", ["train.optimizer.lr=1e-2", "train.seed=4"])
     train = recipe.train
     assert (train.steps, train.seed, train.optimizer.lr, train.batch_size) == (7, 4, 0.01, 256)

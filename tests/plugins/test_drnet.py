@@ -21,9 +21,7 @@ from support import tiny, tiny_recipe
 def test_fusions(fusion, parameters, expected):
     module = build_fusion(fusion, width=1)
     for parameter in module.parameters():
-        parameter.data = (
-            torch.tensor([3.0, 4.0]).view_as(parameter) if parameter.numel() == 2 else torch.zeros(1)
-        )
+        parameter.data = torch.tensor([3.0, 4.0]).view_as(parameter) if parameter.numel() == 2 else torch.zeros(1)
     assert sum(parameter.numel() for parameter in module.parameters()) == parameters
     assert module(torch.tensor([[[[1.0, 10.0]]]])).item() == pytest.approx(expected)
 

@@ -78,9 +78,7 @@ def test_a_missing_panel_is_named(tmp_path, trial):
         evaluate("chance", f"kiva={tmp_path}")
 
 
-@pytest.mark.parametrize(
-    ("name", "folder", "count"), [("kiva", "KiVA", 42), ("kiva-adults", "KiVA-adults", 58)]
-)
+@pytest.mark.parametrize(("name", "folder", "count"), [("kiva", "KiVA", 42), ("kiva-adults", "KiVA-adults", 58)])
 def test_real_separate_panels(real_data, name, folder, count):
     root = real_data / "kiva/repository"
     split = generator(name, path=str(root)).split("test", SMALL)

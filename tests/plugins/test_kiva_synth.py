@@ -51,20 +51,14 @@ def test_exactly_one_option_follows_the_example(wrong_choices):
     for trial, panels in zip(trials, source.draw(trials, PanelFormat(96, 3)), strict=True):
         a, b, c, *options = trial.states
         linear = (
-            np.reshape(b.matrix, (2, 2))
-            @ np.linalg.inv(np.reshape(a.matrix, (2, 2)))
-            @ np.reshape(c.matrix, (2, 2))
+            np.reshape(b.matrix, (2, 2)) @ np.linalg.inv(np.reshape(a.matrix, (2, 2))) @ np.reshape(c.matrix, (2, 2))
         )
         counts = {
-            counted(c.count, rule)
-            for rule in ("+0", *PARAMETERS["Counting"])
-            if counted(a.count, rule) == b.count
+            counted(c.count, rule) for rule in ("+0", *PARAMETERS["Counting"]) if counted(a.count, rule) == b.count
         }
         tint = c.tint if a.tint == b.tint else b.tint
         follows = [
-            np.allclose(option.matrix, linear.flat, atol=1e-4)
-            and option.count in counts
-            and option.tint == tint
+            np.allclose(option.matrix, linear.flat, atol=1e-4) and option.count in counts and option.tint == tint
             for option in options
         ]
         assert np.flatnonzero(follows).tolist() == [trial.answer]
@@ -90,15 +84,11 @@ def test_drawing_follows_the_benchmarks_conventions():
     assert np.abs(drawn({"Reflect": "Y"}, ink) - plain[:, :, ::-1]).max() <= 1
 
     def extent(change):
-        return np.array(
-            cv2.boundingRect((drawn(change, ink, zoom=0.5).min(axis=0) < 230).astype(np.uint8))[2:]
-        )
+        return np.array(cv2.boundingRect((drawn(change, ink, zoom=0.5).min(axis=0) < 230).astype(np.uint8))[2:])
 
     assert extent({"Resizing": "2X"}) / extent({}) == pytest.approx([2, 1], rel=0.15)
     for columns in (3, 4):
-        cells = drawn({"Counting": "+4"}, ink, columns=columns).reshape(
-            3, columns, -1, columns, 96 // columns
-        )
+        cells = drawn({"Counting": "+4"}, ink, columns=columns).reshape(3, columns, -1, columns, 96 // columns)
         assert np.flatnonzero(cells.min(axis=(0, 2, 4)) < 255).tolist() == [0, 1, 2, 3, 4]
     solid = np.full((8, 8, 4), (55, 55, 55, 255), np.uint8)  # a grey of 200
     assert drawn({"Colour": "Green"}, solid)[:, 48, 48] == pytest.approx([100, 164, 100], abs=1)

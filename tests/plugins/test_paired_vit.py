@@ -17,9 +17,7 @@ VITS = [
 
 
 def noise(panels, size):
-    return torch.randint(
-        256, (1, panels, 3, size, size), dtype=torch.uint8, generator=torch.Generator().manual_seed(0)
-    )
+    return torch.randint(256, (1, panels, 3, size, size), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
 
 
 @pytest.mark.parametrize(("name", "size"), VITS)

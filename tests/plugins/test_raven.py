@@ -42,9 +42,7 @@ def described(path):
 
 @pytest.fixture(scope="module")
 def official(real_data):
-    paths = [
-        path for path in real_data.glob("matrices/released/*/*/*.xml") if path.with_suffix(".npz").exists()
-    ]
+    paths = [path for path in real_data.glob("matrices/released/*/*/*.xml") if path.with_suffix(".npz").exists()]
     assert len(paths) > 50
     return [(*described(path), np.load(path.with_suffix(".npz"))) for path in paths]
 
@@ -73,12 +71,9 @@ def test_released_files_load_with_their_panels_answers_and_rules(real_data):
         layout, number = record.id.split("/")
         path = root / LAYOUTS[layout].folder / f"RAVEN_{number}_train.npz"
         panels, answers, labels = split.batch([index], ["rule"])
-        assert (
-            np.array_equal(panels[0, :, 0], np.load(path)["image"]) and answers[0] == np.load(path)["target"]
-        )
+        assert np.array_equal(panels[0, :, 0], np.load(path)["image"]) and answers[0] == np.load(path)["target"]
         rules = [
-            RULE_NAMES.index(rule.get("name").lower().replace("_", "-"))
-            + 3 * (rule.get("attr") == "Position")
+            RULE_NAMES.index(rule.get("name").lower().replace("_", "-")) + 3 * (rule.get("attr") == "Position")
             for rule in ElementTree.parse(path.with_suffix(".xml")).iter("Rule")
         ]
         assert labels["rule"][0, 0, : len(rules)].tolist() == rules
@@ -151,9 +146,7 @@ def test_only_the_answer_completes_the_rows():
                 "arithmetic": {g + step * (h + (look == 1))},
                 "distribute-three": set(first) - {g, h},
             }[name]
-            right &= {
-                place for place, panel in enumerate(puzzle.panels[8:]) if panel[0].looks[look][0] in expected
-            }
+            right &= {place for place, panel in enumerate(puzzle.panels[8:]) if panel[0].looks[look][0] in expected}
         assert right == {puzzle.answer}
 
 
@@ -170,9 +163,7 @@ def test_a_puzzle_depends_only_on_seed_split_and_index():
 def test_a_fixed_set_holds_the_same_puzzles_and_labels_as_the_endless_one():
     names, format = list(generator("raven-synth").options.labels), PanelFormat(40, 1)
     frozen = generator("raven-synth", train_size=9).split("train", format).batch([8, 2], names)
-    np.testing.assert_equal(
-        tuple(frozen), tuple(generator("raven-synth").split("train", format).batch([8, 2], names))
-    )
+    np.testing.assert_equal(tuple(frozen), tuple(generator("raven-synth").split("train", format).batch([8, 2], names)))
 
 
 def test_labels_describe_the_shapes():
@@ -181,7 +172,5 @@ def test_labels_describe_the_shapes():
     for place, (part,) in enumerate(puzzle.panels):
         assert labels["count"][place, 0] == len(part.slots) - 1
         assert np.flatnonzero(labels["slots"][place, :9]).tolist() == sorted(part.slots)
-        assert labels["size"][place, :6] == pytest.approx(
-            np.bincount(part.looks[1], minlength=6) / len(part.slots)
-        )
+        assert labels["size"][place, :6] == pytest.approx(np.bincount(part.looks[1], minlength=6) / len(part.slots))
     assert np.isnan(labels["size"][:, 6:]).all()

@@ -12,9 +12,7 @@ LABELLED = PLAIN | {"loss": ["cross-entropy", "auxiliary"]}
 
 def stream(changes, **place):
     recipe = tiny_recipe(changes)
-    return Stream(
-        [source.build().split("train", PanelFormat(24, 1)) for source in recipe.sources], recipe, **place
-    )
+    return Stream([source.build().split("train", PanelFormat(24, 1)) for source in recipe.sources], recipe, **place)
 
 
 def puzzles(batches):

@@ -79,9 +79,7 @@ def test_a_resumed_run_ends_bit_for_bit_like_an_unbroken_one(changes, stop, tmp_
 
 
 def test_accumulation_equals_a_larger_batch(tmp_path):
-    common = NO_NOISE | {
-        "train.augment": {"flip_horizontal": 0, "flip_vertical": 0, "shuffle_choices": False}
-    }
+    common = NO_NOISE | {"train.augment": {"flip_horizontal": 0, "flip_vertical": 0, "shuffle_choices": False}}
     large = train(tiny_recipe(common | {"train.batch_size": 8}), tmp_path / "large")
     split = train(tiny_recipe(common | {"train.accumulation": 2}), tmp_path / "split")
     assert [line["loss"] for line in metrics(split)] == pytest.approx(
@@ -150,9 +148,7 @@ def test_fine_tuning_with_a_frozen_encoder(raven_model, tmp_path):
         "train": {"start_from": str(raven_model), "freeze": ["encoder"], "fraction": 0.5},
     }
     tuned = train(tiny_recipe(changes, "raven"), tmp_path / "tuned")
-    unchanged = {
-        name for name, tensor in weights(raven_model).items() if torch.equal(tensor, weights(tuned)[name])
-    }
+    unchanged = {name for name, tensor in weights(raven_model).items() if torch.equal(tensor, weights(tuned)[name])}
     assert {name for name in weights(tuned) if name.startswith("encoder.")} <= unchanged
     assert "reasoner.classifier.0.weight" not in unchanged
     assert evaluate(tuned, f"raven={tmp_path / 'data'}").model.training_data == "mix"
