@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from analogyzoo.errors import ZooError as ZooError
     from analogyzoo.evaluation import evaluate as evaluate
+    from analogyzoo.evaluation import predict as predict
     from analogyzoo.leaderboard import build_leaderboard as build_leaderboard
     from analogyzoo.recipe import load_recipe as load_recipe
     from analogyzoo.registry import Registry as Registry
+    from analogyzoo.sharing import export as export
     from analogyzoo.trained import load_model as load_model
     from analogyzoo.training import train as train
 
@@ -22,8 +24,10 @@ _HOMES = {
     "ZooError": "errors",
     "build_leaderboard": "leaderboard",
     "evaluate": "evaluation",
+    "export": "sharing",
     "load_model": "trained",
     "load_recipe": "recipe",
+    "predict": "evaluation",
     "train": "training",
 }
 

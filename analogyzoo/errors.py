@@ -8,6 +8,10 @@ class ZooError(Exception):
     """A mistake that the user can mend. Its message names the cause and the remedy."""
 
 
+class WrongData(ZooError):
+    """The files are sound, but are not the benchmark that was asked for. One such file settles it."""
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Say that `name` is not among `known`, and offer the nearest valid name."""
     names = sorted(known)

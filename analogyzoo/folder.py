@@ -27,8 +27,8 @@ class Provenance(BaseModel):
     @classmethod
     def of(cls, recipe: Recipe, parent: "Provenance | None" = None) -> "Provenance":
         own = {
-            "official": [source.name for source in recipe.sources if not source.generated],
-            "generated": [source.name for source in recipe.sources if source.generated],
+            "official": [source.title for source in recipe.sources if not source.generated],
+            "generated": [source.title for source in recipe.sources if source.generated],
             "labels": list(recipe.labels),
             "pretrained": [] if parent else recipe.pretrained_backbones,
         }

@@ -10,10 +10,9 @@ from pydantic import (
     ConfigDict,
     Field,
     ModelWrapValidatorHandler,
-    NonNegativeInt,
     PlainSerializer,
     PositiveFloat,
-    PositiveInt,
+    SerializationInfo,
     SerializeAsAny,
     Strict,
     ValidationInfo,
@@ -22,7 +21,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from analogyzoo.errors import unknown
-from analogyzoo.task import Label, Task
+from analogyzoo.task import Label
 
 if TYPE_CHECKING:
     from analogyzoo.recipe import Recipe
@@ -30,16 +29,18 @@ if TYPE_CHECKING:
 Kind = Literal["encoder", "reasoner", "loss", "benchmark"]
 
 
-def _without_home(path: Path) -> str:
+def _saved(path: Path, info: SerializationInfo) -> str:
+    """No file names the home folder, and one that is meant for others names no folder at all."""
+    if info.context == SHARED:
+        return path.name
     home = Path.home()
     return f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else str(path)
 
 
+SHARED = "shared"
+"""The `context` for dumping options into a result or an exported model."""
 Location = Annotated[
-    Path,
-    Strict(False),
-    AfterValidator(lambda path: path.expanduser().absolute()),
-    PlainSerializer(_without_home),
+    Path, Strict(False), AfterValidator(lambda path: path.expanduser().absolute()), PlainSerializer(_saved)
 ]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -163,48 +164,6 @@ class LossOptions(Component):
         return []
 
 
-class BenchmarkOptions(Component):
-    """Its implementation is a `Benchmark`, built from `(options)`."""
-
-    kind = "benchmark"
-    task: ClassVar[Task]
-    labels: ClassVar[dict[str, Label]] = {}
-    generated: ClassVar[bool] = False
-    """Whether it is drawn on the spot, and so needs no files and is no official data set."""
-    test_only: ClassVar[bool] = False
-    scored_split: ClassVar[str] = "test"
-
-    mix: list[SerializeAsAny["BenchmarkOptions"]] = Field(default_factory=list)
-    """Further benchmarks to train on. Validation and scoring use this one alone."""
-    weight: PositiveFloat = 1.0
-    """Its share of training puzzles, relative to the others in the mix."""
-
-
-class FileOptions(BenchmarkOptions):
-    """Its implementation is a `FileBenchmark`."""
-
-    download: ClassVar[str]
-    """Where users get the files."""
-    official_sizes: ClassVar[dict[str, int]] = {}
-    """The number of puzzles in each complete split."""
-
-    path: Location | None = None
-    """A folder, or a zip or tar archive."""
-
-
-class GeneratorOptions(BenchmarkOptions):
-    """Its implementation is a `GeneratedBenchmark`."""
-
-    generated = True
-
-    seed: NonNegativeInt = 0
-    train_size: PositiveInt | None = None
-    """A fixed training set of this many puzzles. Without it they are endless."""
-    validation_size: PositiveInt = 1400
-    test_size: PositiveInt = 1400
-
-
 AnyEncoder = SerializeAsAny[EncoderOptions]
 AnyReasoner = SerializeAsAny[ReasonerOptions]
 AnyLoss = SerializeAsAny[LossOptions]
-AnyBenchmark = SerializeAsAny[BenchmarkOptions]

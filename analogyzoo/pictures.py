@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from analogyzoo.data import Question, on_white
 
-GAP, CAPTION = 8, 22
+GAP, CAPTION, LINE = 8, 22, 18
 INK, FRAME, MARK = "#222222", "#b8b8b8", "#12873f"
 
 
@@ -18,7 +18,7 @@ def draw_puzzle(
     grid, panels = question
     step, choices = side + GAP, len(panels) - grid.context
     across = min(choices, 4)
-    top, left = GAP + (CAPTION if title else 0), (grid.columns + 0.4) * step
+    top, left = GAP + LINE * len(title.splitlines()), (grid.columns + 0.4) * step
     grid_height, choices_height = grid.rows * step, ceil(choices / across) * (step + CAPTION)
     height = max(grid_height, choices_height)
     picture = Image.new("RGB", (round(left) + across * step, top + height), "white")
@@ -41,3 +41,11 @@ def draw_puzzle(
         cell(choice, x, y, place == marked)
         pen.text((x + side / 2, y + side + 5), caption, MARK if place == marked else INK, anchor="mt", font_size=15)
     return picture
+
+
+def tiled(drawings: Sequence[Image.Image], across: int = 2) -> Image.Image:
+    width, height = (max(drawing.size[axis] for drawing in drawings) + 4 * GAP for axis in range(2))
+    sheet = Image.new("RGB", (min(across, len(drawings)) * width, ceil(len(drawings) / across) * height), "white")
+    for place, drawing in enumerate(drawings):
+        sheet.paste(drawing, (place % across * width + GAP, place // across * height + GAP))
+    return sheet

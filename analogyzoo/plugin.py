@@ -1,14 +1,12 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
-from analogyzoo.errors import ZooError, unknown
+from analogyzoo.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
+from analogyzoo.errors import WrongData, ZooError, unknown
 from analogyzoo.hooks import FileFormat, hookimpl
 from analogyzoo.options import (
     AnyEncoder,
-    BenchmarkOptions,
     Component,
     EncoderOptions,
-    FileOptions,
-    GeneratorOptions,
     Location,
     LossOptions,
     Options,
@@ -38,8 +36,10 @@ __all__ = [
     "Recipe",
     "Resize",
     "Task",
+    "WrongData",
     "ZooError",
     "hookimpl",
     "refuse",
+    "regime",
     "unknown",
 ]

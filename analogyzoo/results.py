@@ -1,14 +1,17 @@
 """The result file: a score with all that is needed to trust it and to repeat it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from analogyzoo.data import Record
 from analogyzoo.statistics import wilson_interval
 from analogyzoo.storage import Stored
+
+K = TypeVar("K", str, tuple[str, str])
 
 
 class Score(BaseModel):
@@ -60,6 +63,10 @@ class Result(Stored, Score):
     fingerprint: str
     """A hash of the content of the puzzles that were scored."""
     slices: dict[str, dict[str, Score]]
+    official: dict[str, float]
+    """The keys of the benchmark's own metric, if it has one."""
+    unanswered: int
+    """Puzzles that a file of answers left out or gave no choice for. They count as wrong."""
     versions: dict[str, str]
     hardware: str
     predictions: dict[str, tuple[int, list[int]]]
@@ -71,8 +78,20 @@ class Result(Stored, Score):
 
 
 def by_slice(records: Sequence[Record], credits: Sequence[float]) -> dict[str, dict[str, Score]]:
-    groups: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for record, earned in zip(records, credits, strict=True):
-        for name, value in record.slices.items():
-            groups[name][value].append(earned)
-    return {name: {value: Score.of(values[value]) for value in sorted(values)} for name, values in groups.items()}
+    slices: dict[str, dict[str, Score]] = {name: {} for record in records for name in record.slices}
+    for (name, value), own in _grouped([record.slices.items() for record in records], credits).items():
+        slices[name][value] = Score.of(own)
+    return slices
+
+
+def by_key(keys: Sequence[Iterable[str]], credits: Sequence[float]) -> dict[str, float]:
+    """The accuracy over the puzzles that have each key."""
+    return {key: fmean(own) for key, own in _grouped(keys, credits).items()}
+
+
+def _grouped(keys: Sequence[Iterable[K]], credits: Sequence[float]) -> dict[K, list[float]]:
+    groups = defaultdict(list)
+    for own, earned in zip(keys, credits, strict=True):
+        for key in own:
+            groups[key].append(earned)
+    return dict(sorted(groups.items()))

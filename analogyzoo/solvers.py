@@ -1,22 +1,42 @@
 """Whatever can be scored on a benchmark: a saved model, or a baseline that needs no training."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from analogyzoo.data import Array
+from analogyzoo.benchmarks import BenchmarkOptions
+from analogyzoo.data import INDEX_SUFFIXES, Array, Record, Split
+from analogyzoo.data.split import in_batches
 from analogyzoo.folder import Card, ModelFolder
-from analogyzoo.options import BenchmarkOptions
 from analogyzoo.registry import Registry
 from analogyzoo.results import Subject
+from analogyzoo.statistics import best_choices, blind_vote
 from analogyzoo.storage import code_digest, digest
-from analogyzoo.task import PanelFormat, Task
+from analogyzoo.task import PanelFormat
 
 if TYPE_CHECKING:
     from analogyzoo.trained import TrainedModel
+
+
+BATCH_SIZE = 16
+
+
+class Puzzles(NamedTuple):
+    """Those to be answered."""
+
+    benchmark: BenchmarkOptions
+    split: Split
+    indices: list[int]
+    records: list[Record]
+    """One for each of `indices`."""
+
+    def panels(self) -> Iterator[Array]:
+        return (self.split.batch(indices).panels for indices in in_batches(self.indices, BATCH_SIZE))
 
 
 class Solver(ABC):
@@ -24,16 +44,15 @@ class Solver(ABC):
     card: Card | None = None
 
     @property
-    def format(self) -> PanelFormat:
-        return PanelFormat(40, 3)
-
-    @property
     def hardware(self) -> str:
         return "CPU"
 
+    def format(self, benchmark: BenchmarkOptions) -> PanelFormat:
+        return benchmark.format
+
     @abstractmethod
-    def scores(self, panels: Array, task: Task) -> Array:
-        """`[B, K]` for uint8 `[B, P, channels, H, W]`."""
+    def pick(self, puzzles: Puzzles) -> Iterator[Array]:
+        """Batch after batch of bool `[B, K]`: the choices that it takes, of which there may be several or none."""
 
     def misfit(self, benchmark: BenchmarkOptions) -> str | None:
         """Why it cannot read this benchmark's puzzles, if so."""
@@ -52,8 +71,8 @@ class Chance(Solver):
 
     name = "chance"
 
-    def scores(self, panels: Array, task: Task) -> Array:
-        return np.zeros((len(panels), task.choices))
+    def pick(self, puzzles: Puzzles) -> Iterator[Array]:
+        yield np.ones((len(puzzles.indices), puzzles.benchmark.task.choices), bool)
 
 
 class BlindVote(Solver):
@@ -61,9 +80,9 @@ class BlindVote(Solver):
 
     name = "context-blind"
 
-    def scores(self, panels: Array, task: Task) -> Array:
-        choices = panels[:, task.grid.context :].reshape(len(panels), task.choices, -1).astype(np.int16)
-        return -np.abs(choices[:, :, None] - choices[:, None]).sum(axis=(2, 3)).astype(float)
+    def pick(self, puzzles: Puzzles) -> Iterator[Array]:
+        context = puzzles.benchmark.task.grid.context
+        return (best_choices(blind_vote(panels[:, context:])) for panels in puzzles.panels())
 
 
 BASELINES: dict[str, Solver] = {baseline.name: baseline for baseline in (BlindVote(), Chance())}
@@ -81,8 +100,7 @@ class SavedModel(Solver):
 
         return TrainedModel(self.folder)
 
-    @property
-    def format(self) -> PanelFormat:
+    def format(self, benchmark: BenchmarkOptions) -> PanelFormat:
         return self.loaded.format
 
     @property
@@ -91,8 +109,8 @@ class SavedModel(Solver):
 
         return describe(self.loaded.device)
 
-    def scores(self, panels: Array, task: Task) -> Array:
-        return self.loaded.scores(panels)
+    def pick(self, puzzles: Puzzles) -> Iterator[Array]:
+        return (best_choices(self.loaded.scores(panels)) for panels in puzzles.panels())
 
     def misfit(self, benchmark: BenchmarkOptions) -> str | None:
         own, other = self.folder.recipe.benchmark.task.grid, benchmark.task.grid
@@ -103,14 +121,14 @@ class SavedModel(Solver):
         return Subject(
             name=self.name,
             supervision=card.provenance.supervision,
-            training_data=card.provenance.training_data(benchmark.name),
+            training_data=card.provenance.training_data(benchmark.title),
             pretrained=card.provenance.pretrained,
             parameters=card.parameters,
             training_seconds=card.training_seconds,
             training_hardware=card.hardware,
             seed=recipe.train.seed,
             weights=self.folder.weights_digest(),
-            recipe=recipe.to_dict(),
+            recipe=recipe.to_dict(shared=True),
         )
 
     def stamp(self) -> str:
@@ -120,7 +138,13 @@ class SavedModel(Solver):
 
 
 def find_solver(model: "str | PathLike[str] | TrainedModel", registry: Registry | None = None) -> Solver:
+    """A baseline's name, a model, or a file of somebody's answers."""
     if isinstance(model, str | PathLike):
+        path = Path(model).expanduser()
+        if path.suffix.lower() in INDEX_SUFFIXES and not path.is_dir():
+            from analogyzoo.answers import Answers
+
+            return Answers(path)
         return BASELINES.get(str(model)) or SavedModel(ModelFolder.find(model, registry))
     solver = SavedModel(model.folder)
     solver.loaded = model

@@ -1,8 +1,10 @@
 """Hashing, the cache folder, versioned files, and writes that are whole or absent."""
 
+import errno
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
+from rich.filesize import decimal
 
 from analogyzoo.errors import ZooError
 
@@ -19,6 +22,17 @@ def cache_folder() -> Path:
     """Where converted data and leaderboard cells are kept."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "analogyzoo"
     return Path(os.environ.get("ANALOGYZOO_CACHE") or default).expanduser()
+
+
+def check_room(folder: Path, needed: int) -> None:
+    """Raises what a full disk would, but before the work and not after it."""
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise OSError(
+            errno.ENOSPC,
+            f"this needs about {decimal(needed)}, and {decimal(free)} is free. Make room, or move the cache with "
+            "ANALOGYZOO_CACHE",
+            str(folder),
+        )
 
 
 def digest(*parts: object) -> str:
@@ -50,6 +64,23 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield a scratch folder that becomes `path` only if the block finishes. Nothing is overwritten."""
+    if path.exists() and (path.is_file() or any(path.iterdir())):
+        raise ZooError(f"{path} is not empty. Give a new folder.")
+    path = path.resolve()
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+        path.mkdir(exist_ok=True)  # and not replaced, for it may be the working folder
+        for made in scratch.iterdir():
+            shutil.move(made, path)
+    finally:
+        shutil.rmtree(scratch)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -64,3 +64,8 @@ class Label(NamedTuple):
     size: int
     fields: int = 1
     survives_flips: bool = True
+
+    def shape(self, task: Task) -> tuple[int, int]:
+        """`(positions, numbers at each)` for one puzzle."""
+        positions = {"puzzle": 1, "row": task.rows - 1 + task.choices, "panel": task.panels}[self.axis]
+        return positions, self.fields * (1 if self.kind == "class" else self.size)

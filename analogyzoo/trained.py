@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 import torch
 from PIL.Image import Image
 
-from analogyzoo.data import Array, Question, to_panel
+from analogyzoo.data import Array, Question, to_panels
 from analogyzoo.data.questions import read_question
 from analogyzoo.errors import ZooError
 from analogyzoo.folder import WEIGHTS, ModelFolder
@@ -60,7 +59,7 @@ class TrainedModel:
                 raise ZooError(f"a {question.grid} puzzle, but '{self.folder.name}' reads {grid} puzzles")
         except ZooError as error:
             raise ZooError(f"{puzzle}: {str(error).rstrip('.')}.") from None
-        scores = self.scores(np.stack([to_panel(panel, self.format) for panel in question.panels])[None])
+        scores = self.scores(to_panels(question.panels, self.format)[None])
         temperature = next((loss.score_temperature for loss in self.folder.recipe.loss if loss.score_temperature), 1)
         probabilities = torch.from_numpy(scores[0] / temperature).softmax(dim=0)
         return Solution(int(best_choices(scores).argmax()), scores[0].tolist(), probabilities.tolist(), question)

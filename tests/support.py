@@ -3,9 +3,10 @@
 import io
 from pathlib import Path
 
+import datasets
 import numpy as np
-from PIL import Image
 
+from analogyzoo.data import to_images
 from analogyzoo.recipe import load_benchmark, load_recipe
 from analogyzoo.task import PanelFormat
 
@@ -19,6 +20,9 @@ TINY = {
     "paired-vit": TINY_VIT | {"depth": 1},
     "grouped-cnn": {"size": 32, "hidden": 32, "width": 32},
     "pair-geometry": {"size": 48, "hidden": 16},
+    "slot-groups": {"size": 48, "hidden": 8, "code": 8, "group_width": 4},
+    "slot-grids": {"size": 48, "hidden": 8, "code": 8, "looks": 2},
+    "invariants": {"sums": 4, "map_sums": 4, "hidden": 4},
     "cosine": {"width": 16},
     "rule-extractor": {"blocks": [[4, 4], [4, 4]], "kernel": 3, "pooled": 4, "classifier": [8]},
     "group-rules": {"groups": 2, "group_width": 16, "hidden": 16, "code": 8},
@@ -66,11 +70,23 @@ def write_raven(root, ids=(0, 1, 2, 3, 6, 8, 9), layout="center_single", **extra
     return written
 
 
-def pictures(panels):
-    return [Image.fromarray(panel.transpose(1, 2, 0).squeeze()) for panel in panels]
-
-
 def encoded(image, format="PNG", **options):
     buffer = io.BytesIO()
     image.save(buffer, format, **options)
     return buffer.getvalue()
+
+
+def write_mirror(path, written, **columns):
+    """What `write_raven` returned, as the Hub's mirror holds it: through `datasets`, and not in order of id."""
+    rows = [
+        {"id": id, "panels": images[:8], "choices": images[8:], "target": int(answer)}
+        | (columns or {"meta_matrix": np.eye(8, 9, dtype=np.uint8)})
+        for id, (panels, answer) in reversed(written.items())
+        for images in [to_images(panels)]
+    ]
+    arrays = {key: datasets.Array2D(rows[0][key].shape, "uint8") for key in list(rows[0])[4:]}
+    pictures = dict.fromkeys(["panels", "choices"], datasets.List(datasets.Image()))
+    features = datasets.Features({"id": datasets.Value("int32"), "target": datasets.Value("uint8")} | pictures | arrays)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    datasets.Dataset.from_list(rows, features).to_parquet(path)
+    return path

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from analogyzoo.cli import evaluate, leaderboard, listing, show, solve, train
+from analogyzoo.cli import data, evaluate, export, leaderboard, listing, predict, show, solve, train
 from analogyzoo.errors import ZooError
 from analogyzoo.progress import console
 
@@ -20,6 +20,9 @@ app.command("train")(train.command)
 app.command("eval")(evaluate.command)
 app.command("leaderboard")(leaderboard.command)
 app.command("solve")(solve.command)
+app.command("predict")(predict.command)
+app.command("export")(export.command)
+app.add_typer(data.app, name="data")
 
 
 def main() -> None:

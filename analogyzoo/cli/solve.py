@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from analogyzoo.cli.common import JsonOption, ModelArgument, print_json
+from analogyzoo.cli.common import JsonOption, ModelArgument, free_name, print_json
 from analogyzoo.errors import ZooError
 
 
@@ -40,18 +40,8 @@ def command(
         if not json:
             print(f"{file}: choice {solution.answer} ({solution.probabilities[solution.answer]:.1%})")
         if draw:
-            solution.draw().save(_free_name(draw, Path(file).resolve().stem))
+            solution.draw().save(free_name(draw, Path(file).resolve().stem))
     if json:
         print_json(answers)
     if faults:
         raise ZooError("\n".join(faults))
-
-
-def _free_name(folder: Path, stem: str) -> Path:
-    """Never the name of an existing file, which may be a puzzle or another puzzle's drawing."""
-    folder.mkdir(parents=True, exist_ok=True)
-    path, copy = folder / f"{stem}.png", 1
-    while path.exists():
-        copy += 1
-        path = folder / f"{stem}-{copy}.png"
-    return path

@@ -1,17 +1,24 @@
 """What benchmarks are made from. Nothing here imports torch."""
 
-from analogyzoo.data.arrays import read_arrays
-from analogyzoo.data.files import Entry, FileBenchmark
+from analogyzoo.data.arrays import Arrays, grey_panels, read_arrays
+from analogyzoo.data.files import GENERATED, Entry, FileBenchmark
 from analogyzoo.data.generated import GeneratedBenchmark
-from analogyzoo.data.images import IMAGE_SUFFIXES, on_white, open_image, open_images, to_panel
+from analogyzoo.data.images import IMAGE_SUFFIXES, on_white, open_image, open_images, to_images, to_panel, to_panels
+from analogyzoo.data.index import INDEX_SUFFIXES, lettered, read_index, read_json, whole_number
+from analogyzoo.data.matrices import ArrayBenchmark
 from analogyzoo.data.questions import Question
 from analogyzoo.data.sources import Source
-from analogyzoo.data.split import Array, Batch, Benchmark, Puzzle, Record, Split
-from analogyzoo.storage import digest
+from analogyzoo.data.split import Array, Batch, Benchmark, Puzzle, Record, Split, split_named
+from analogyzoo.statistics import blind_vote, wilson_interval
+from analogyzoo.storage import cache_folder, digest
 
 __all__ = [
+    "GENERATED",
     "IMAGE_SUFFIXES",
+    "INDEX_SUFFIXES",
     "Array",
+    "ArrayBenchmark",
+    "Arrays",
     "Batch",
     "Benchmark",
     "Entry",
@@ -22,10 +29,21 @@ __all__ = [
     "Record",
     "Source",
     "Split",
+    "blind_vote",
+    "cache_folder",
     "digest",
+    "grey_panels",
+    "lettered",
     "on_white",
     "open_image",
     "open_images",
     "read_arrays",
+    "read_index",
+    "read_json",
+    "split_named",
+    "to_images",
     "to_panel",
+    "to_panels",
+    "whole_number",
+    "wilson_interval",
 ]

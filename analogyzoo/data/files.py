@@ -1,21 +1,29 @@
 """Benchmarks that are read from files. A reader names each puzzle's files and parses them; this does the rest."""
 
+import os
 from abc import abstractmethod
-from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-
-from analogyzoo.data.images import to_panel
-from analogyzoo.data.sources import Source
-from analogyzoo.data.split import Benchmark, Puzzle, Record, Split
-from analogyzoo.data.table import Row, Table
-from analogyzoo.errors import ZooError
-from analogyzoo.options import FileOptions
-from analogyzoo.storage import digest
+from analogyzoo.benchmarks import FileOptions
+from analogyzoo.data.images import to_panels
+from analogyzoo.data.shards import Row
+from analogyzoo.data.sources import ARCHIVES, Downloads, Folder, Source
+from analogyzoo.data.split import SPLITS, Benchmark, Puzzle, Record, Split, in_batches
+from analogyzoo.data.table import Table
+from analogyzoo.errors import WrongData, ZooError
+from analogyzoo.storage import cache_folder, digest
 from analogyzoo.task import PanelFormat
+
+THREADS = min(8, os.cpu_count() or 1)
+PUZZLES_PER_TASK = 8
+GENERATED = "generated_by"
+"""The key, column or comment that stamps a file from `data generate`."""
 
 
 class Entry(NamedTuple):
@@ -24,18 +32,25 @@ class Entry(NamedTuple):
     id: str
     split: str
     files: tuple[str, ...]
-    """Names in the source. No two puzzles share a file."""
+    """Names in the source."""
     facts: Any = None
     """JSON-like facts from names or an index, such as the answer."""
+
+
+def downloads_folder(options: FileOptions) -> Path:
+    return cache_folder() / "downloads" / options.name.replace("/", "-")
 
 
 class FileBenchmark(Benchmark):
     version: ClassVar[int] = 1
     """Raise it when `parse` changes, so that cached tables are converted again."""
-    expected: ClassVar[str]
-    """What its files look like, for when none are found."""
 
     options: FileOptions
+
+    @property
+    @abstractmethod
+    def expected(self) -> str:
+        """What its files look like, for when none are found."""
 
     @abstractmethod
     def find(self) -> Iterator[Entry]:
@@ -45,68 +60,124 @@ class FileBenchmark(Benchmark):
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
         """Read the contents of `entry.files`, or raise `ZooError` with what is wrong."""
 
+    def vet(self, split: str, puzzles: Iterator[Puzzle]) -> None:
+        """Look at some puzzles before a conversion, and raise `WrongData` if they are another benchmark's."""
+
+    def wants_archive(self, name: str) -> bool:
+        """Whether to look inside an archive that lies in a folder with no puzzles of its own."""
+        return True
+
+    def refuse_generated(self) -> WrongData:
+        name = self.options.name
+        return WrongData(f"made by `analogyzoo data generate`, so not '{name}'. Score the generator itself instead.")
+
     @cached_property
     def source(self) -> Source:
-        name, path = self.options.name, self.options.path
-        if path is None or not path.exists():
-            problem = f"{path} does not exist" if path else f"'{name}' needs its files"
+        name, path = self.options.name, self.options.path or downloads_folder(self.options)
+        if not path.exists():
+            problem = f"{path} does not exist" if self.options.path else f"'{name}' needs its files"
+            public = f"`analogyzoo data prepare {name}` downloads them. " * bool(self.options.public_files("test"))
             raise ZooError(
                 f"{problem}. Give their folder or archive as {name}=PATH, or as benchmark.path=PATH to a "
-                f"recipe. {self.options.download}"
+                f"recipe. {public}{self.options.download}"
             )
         return Source.at(path)
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> dict[str, list[Entry]]:
+        """By split."""
         entries = list(self.find())
+        if not entries and isinstance(self.source, Folder):
+            archives = [name for name in self.source.names if name.lower().endswith(ARCHIVES)]
+            self.source = Downloads(self.source, list(filter(self.wants_archive, archives)))
+            entries = list(self.find())
         if not entries:
             raise ZooError(f"no '{self.options.name}' puzzles in {self.source.path}. Expected {self.expected}.")
-        counts = Counter((entry.split, entry.id) for entry in entries)
-        if twins := [entry.files[0] for entry in entries if counts[entry.split, entry.id] > 1]:
-            raise ZooError(
-                f"{self.source.path} holds some puzzles more than once, such as {', '.join(twins[:4])}. "
-                "Give the folder of one data set."
-            )
-        return entries
+        by_split = {split: own for split in SPLITS if (own := [entry for entry in entries if entry.split == split])}
+        for own in by_split.values():
+            (id, count), *_ = Counter(entry.id for entry in own).most_common(1)
+            if count > 1:
+                twins = " and ".join(entry.files[0] for entry in own if entry.id == id)
+                raise ZooError(
+                    f"{self.source.path} holds some puzzles more than once, such as {twins}. "
+                    "Give the folder or archive of one data set."
+                )
+        return by_split
 
     def splits(self) -> list[str]:
-        return sorted({entry.split for entry in self.entries})
+        return list(self.entries)
 
     def official_size(self, split: str) -> int | None:
         return self.options.official_sizes.get(split)
 
     def stamp(self) -> str:
-        present = set(self.source.names).intersection(name for entry in self.entries for name in entry.files)
-        return digest(self.version, self.source.stamp(present), self.entries)
+        return digest(list(self._stamps.values()))
 
     def open(self, split: str, format: PanelFormat) -> Split:
-        entries = [entry for entry in self.entries if entry.split == split]
-        return Table.cached(
-            self.options, split, format, self.stamp(), len(entries), lambda: self._convert(entries, format)
-        )
+        return self._table(self.entries[split], format, self._stamps[split])
 
-    def _convert(self, entries: list[Entry], format: PanelFormat) -> Iterator[Row]:
+    def peek(self, split: str, format: PanelFormat, count: int) -> Split:
+        entries = self.entries[split]
+        spread = [entries[place * len(entries) // count] for place in range(count)] if count < len(entries) else entries
+        return self._table(spread, format, digest(self._stamps[split], len(spread)))
+
+    def load(self, entries: Sequence[Entry], faults: list[str]) -> Iterator[tuple[Entry, list[Any]]]:
+        """Each puzzle with the contents of its files, in the source's quickest order."""
+        readers: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            for name in set(entry.files):
+                readers[name].append(entry)
+        faults += [f"{self.source.show(name)}: missing" for name in readers if name not in self.source]
+        waiting: dict[str, dict[str, bytes]] = defaultdict(dict)
+        names = dict.fromkeys(name for entry in entries for name in entry.files if name in self.source)
+        for name, content in self.source.read(names):
+            for entry in readers.pop(name):
+                waiting[entry.id][name] = content
+                if len(waiting[entry.id]) == len(set(entry.files)):
+                    yield entry, list(map(waiting.pop(entry.id).get, entry.files))
+
+    def where(self, entry: Entry) -> str:
+        return self.source.show(entry.files[0])
+
+    @cached_property
+    def _stamps(self) -> dict[str, str]:
+        stamps = {}
+        for split, entries in self.entries.items():
+            names = dict.fromkeys(name for entry in entries for name in entry.files if name in self.source)
+            stamps[split] = digest(self.version, self.source.stamp(names), *map(digest, in_batches(entries, 10_000)))
+        return stamps
+
+    def _table(self, entries: list[Entry], format: PanelFormat, stamp: str) -> Table:
+        rows = partial(self._convert, entries, format)
+        return Table.cached(self.options, entries[0].split, format, stamp, len(entries), rows)
+
+    def _convert(self, entries: list[Entry], format: PanelFormat, done: Container[str]) -> Iterator[Row]:
         """Reads to the end after a fault, so that one error can name every bad file."""
-        present = set(self.source.names)
-        owners = {name: entry for entry in entries for name in entry.files}
-        faults = [f"{self.source.show(name)}: missing" for name in owners if name not in present]
-        waiting: dict[str, bytes] = {}
-        for name, content in self.source.read([name for name in owners if name in present]):
-            waiting[name] = content
-            entry = owners[name]
-            if all(file in waiting for file in entry.files):
-                try:
-                    yield self._row(entry, [waiting.pop(file) for file in entry.files], format)
-                except ZooError as error:
-                    faults.append(f"{self.source.show(entry.files[0])}: {error}")
+        faults: list[str] = []
+        sample = (self._parsed(*loaded, []) for loaded in self.load(entries, []))
+        self.vet(entries[0].split, filter(None, sample))
+
+        def convert(task: list[tuple[Entry, list[Any]]]) -> list[Row]:
+            puzzles = ((entry, contents, self._parsed(entry, contents, faults)) for entry, contents in task)
+            return [_row(entry, contents, puzzle, format) for entry, contents, puzzle in puzzles if puzzle]
+
+        tasks = in_batches(self.load([entry for entry in entries if entry.id not in done], faults), PUZZLES_PER_TASK)
+        with ThreadPoolExecutor(THREADS) as pool:  # decoding and resizing release the interpreter's lock
+            while wave := list(islice(tasks, THREADS)):
+                yield from (row for rows in pool.map(convert, wave) for row in rows)
         if faults:
             raise ZooError("\n  ".join([f"{len(faults)} of the files cannot be used. Mend or replace:", *faults]))
 
-    def _row(self, entry: Entry, contents: list[bytes], format: PanelFormat) -> Row:
-        puzzle, task = self.parse(entry, contents), self.options.task
-        if len(puzzle.panels) != task.panels:
-            raise ZooError(f"has {len(puzzle.panels)} panels, not {task.panels}")
-        if not -1 <= puzzle.answer < task.choices:
-            raise ZooError(f"the answer {puzzle.answer} is not one of the {task.choices} choices")
-        record = Record(entry.id, puzzle.answer, puzzle.slices, digest(*contents, puzzle.answer))
-        return Row(record, np.stack([to_panel(panel, format) for panel in puzzle.panels]), puzzle.labels)
+    def _parsed(self, entry: Entry, contents: list[Any], faults: list[str]) -> Puzzle | None:
+        try:
+            return self.parse(entry, contents).checked(self.options.task)
+        except WrongData as error:
+            raise WrongData(f"{self.where(entry)}: {error}") from None
+        except ZooError as error:
+            faults.append(f"{self.where(entry)}: {error}")
+            return None
+
+
+def _row(entry: Entry, contents: list[Any], puzzle: Puzzle, format: PanelFormat) -> Row:
+    content = digest(*(part for part in contents if isinstance(part, bytes)), puzzle.answer)
+    return Row(Record(entry.id, puzzle.answer, puzzle.slices, content), to_panels(puzzle.panels, format), puzzle.labels)

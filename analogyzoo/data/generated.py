@@ -1,15 +1,16 @@
 """Benchmarks that are drawn on the spot. Puzzle `i` depends only on `(seed, split, i)`."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from analogyzoo.data.split import Array, Batch, Benchmark, Record, Split, in_batches
-from analogyzoo.data.table import ROWS_PER_WRITE, Row, Table
-from analogyzoo.options import GeneratorOptions
+from analogyzoo.benchmarks import GeneratorOptions
+from analogyzoo.data.shards import ROWS_PER_BATCH, Row
+from analogyzoo.data.split import SPLITS, Array, Batch, Benchmark, Record, Split, in_batches
+from analogyzoo.data.table import Table
 from analogyzoo.storage import code_digest, digest
 from analogyzoo.task import PanelFormat
 
@@ -46,7 +47,7 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
         return self.sample(Random(f"{self.options.seed}/{split}/{index}"), split, index)
 
     def splits(self) -> list[str]:
-        return ["train", "validation", "test"]
+        return list(SPLITS)
 
     def stamp(self) -> str:
         options = self.options.model_dump(mode="json", exclude={"mix", "weight"})
@@ -57,6 +58,15 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
         if split == "train" and drawn.length:  # met many times, so frozen into a table
             return Table.cached(self.options, split, format, self.stamp(), drawn.length, drawn.rows)
         return drawn
+
+    def peek(self, split: str, format: PanelFormat, count: int) -> Split:
+        drawn = Drawn(self, split, format)
+        drawn.length = min(count, drawn.length or count)
+        return drawn
+
+
+def _id(index: int) -> str:
+    return f"{index:08d}"
 
 
 class Drawn(Split):
@@ -71,9 +81,9 @@ class Drawn(Split):
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:
         return self._batch([self.generator.puzzle(self.split, index) for index in indices], labels)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, done: Container[str] = ()) -> Iterator[Row]:
         assert self.length, "an endless split cannot be frozen"
-        for indices in in_batches(range(self.length), ROWS_PER_WRITE):
+        for indices in in_batches((index for index in range(self.length) if _id(index) not in done), ROWS_PER_BATCH):
             puzzles = [self.generator.puzzle(self.split, index) for index in indices]
             panels, _, labels = self._batch(puzzles, list(self.generator.options.labels))
             for place, puzzle in enumerate(puzzles):
@@ -81,7 +91,7 @@ class Drawn(Split):
                 yield Row(self._record(indices[place], puzzle), panels[place], own_labels)
 
     def _record(self, index: int, puzzle: Symbolic) -> Record:
-        return Record(f"{index:08d}", puzzle.answer, puzzle.slices, digest(repr(puzzle)))
+        return Record(_id(index), puzzle.answer, puzzle.slices, digest(repr(puzzle)))
 
     def _batch(self, puzzles: list[Symbolic], labels: Sequence[str]) -> Batch[Array]:
         known = self.generator.label(puzzles) if labels else {}

@@ -62,3 +62,16 @@ def to_panel(image: Image.Image, format: PanelFormat) -> Array:
     resized = on_white(image).resize((format.size, format.size), Image.Resampling[format.resize.upper()])
     pixels = np.asarray(resized.convert("L" if format.channels == 1 else "RGB"))
     return np.atleast_3d(pixels).transpose(2, 0, 1)
+
+
+def to_panels(panels: Sequence[Image.Image] | Array, format: PanelFormat) -> Array:
+    """uint8 `[P, channels, size, size]`, from pictures or from grey `[P, H, W]`."""
+    if isinstance(panels, np.ndarray) and panels.shape[1:] == (format.size, format.size):
+        return panels[:, None].repeat(format.channels, axis=1)
+    images = map(Image.fromarray, panels) if isinstance(panels, np.ndarray) else panels
+    return np.stack([to_panel(image, format) for image in images])
+
+
+def to_images(panels: Array) -> list[Image.Image]:
+    """The pictures of uint8 `[P, channels, H, W]`."""
+    return [Image.fromarray(panel[0] if len(panel) == 1 else panel.transpose(1, 2, 0)) for panel in panels]

@@ -1,5 +1,6 @@
 """The files below a folder or inside an archive, read without unpacking."""
 
+import gzip
 import json
 import lzma
 import os
@@ -7,15 +8,18 @@ import tarfile
 import zipfile
 import zlib
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
+from analogyzoo.data.split import in_batches
 from analogyzoo.errors import ZooError
-from analogyzoo.storage import cache_folder, digest, write_text
+from analogyzoo.storage import cache_folder, digest, replacing, write_text
 
 MAX_FILE_BYTES = 256 * 2**20
+ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
 
 
 class Source(ABC):
@@ -28,16 +32,20 @@ class Source(ABC):
             return Folder(path)
         if not path.exists():
             raise ZooError(f"{path} does not exist.")
-        return Zip(path) if path.suffix.lower() == ".zip" else Tar(path)
+        return {".zip": Zip, ".parquet": Lone}.get(path.suffix.lower(), Tar)(path)
 
     @cached_property
     def names(self) -> list[str]:
         """Every file's relative POSIX path, sorted, without what macOS and editors leave behind."""
         return sorted(name for name in self._list() if not _is_litter(name))
 
+    def __contains__(self, name: str) -> bool:
+        place = bisect_left(self.names, name)
+        return place < len(self.names) and self.names[place] == name
+
     def stamp(self, names: Collection[str]) -> str:
         """A hash that changes when one of these files does."""
-        return digest(str(self.path.resolve()), _state(self.path), sorted(names))
+        return digest(str(self.path.resolve()), _state(self.path))
 
     def read_one(self, name: str) -> bytes:
         return next(self.read([name]))[1]
@@ -59,14 +67,15 @@ class Source(ABC):
     def _unpacking(self) -> Iterator[None]:
         try:
             yield
-        except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+        except (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, gzip.BadGzipFile, EOFError) as error:
             reason = str(error).splitlines()[0].rstrip(":")
             raise ZooError(f"{self.path} is not a folder or an intact zip or tar archive ({reason}).") from None
 
 
 class Folder(Source):
     def stamp(self, names: Collection[str]) -> str:
-        return digest(str(self.path.resolve()), [(name, _state(self.path / name)) for name in sorted(names)])
+        states = (_state(self.path / name) for name in names)
+        return digest(str(self.path.resolve()), *map(digest, in_batches(states, 10_000)))
 
     def read(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
         for name in names:
@@ -85,22 +94,64 @@ class Folder(Source):
             yield from (name if prefix == "." else f"{prefix}/{name}" for name in files)
 
 
+class Lone(Folder):
+    """One file, as if nothing else lay in its folder."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path.parent)
+        self.file = path.name
+
+    def _list(self) -> Iterator[str]:
+        yield self.file
+
+
+class Downloads(Source):
+    """A folder with some of its archives opened. Their files are named `archive.zip/file`."""
+
+    def __init__(self, folder: Source, archives: Collection[str]) -> None:
+        super().__init__(folder.path)
+        self.parts = {f"{name}/": Source.at(folder.path / name) for name in archives} | {"": folder}
+
+    def stamp(self, names: Collection[str]) -> str:
+        return digest([part.stamp(own) for _, part, own in self._shares(names)])
+
+    def read(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        for prefix, part, own in self._shares(names):
+            yield from ((prefix + name, content) for name, content in part.read(own))
+
+    def _list(self) -> Iterator[str]:
+        return (prefix + name for prefix, part in self.parts.items() for name in part.names)
+
+    def _shares(self, names: Collection[str]) -> Iterator[tuple[str, Source, list[str]]]:
+        for prefix, part in self.parts.items():
+            if own := [name.removeprefix(prefix) for name in names if name.startswith(prefix)]:
+                yield prefix, part, own
+            names = [name for name in names if not name.startswith(prefix)]
+
+
 class Zip(Source):
     def read(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
         with self._unpacking(), zipfile.ZipFile(self.path) as archive:
+            members = {_zipped_name(member): member for member in archive.infolist()}
             for name in names:
-                self._check_size(name, archive.getinfo(name).file_size)
-                yield name, archive.read(name)
+                self._check_size(name, members[name].file_size)
+                yield name, archive.read(members[name])
 
     def _list(self) -> Iterator[str]:
         with self._unpacking(), zipfile.ZipFile(self.path) as archive:
-            yield from (member.filename for member in archive.infolist() if not member.is_dir())
+            yield from (_zipped_name(member) for member in archive.infolist() if not member.is_dir())
+
+
+def _zipped_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names and does not flag them as such."""
+    flagged = member.flag_bits & 0x800
+    return member.filename if flagged else member.filename.encode("cp437").decode(errors="replace")
 
 
 class Tar(Source):
     def read(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
         wanted = set(names)
-        for name, member, archive in self._members():
+        for name, member, archive in self._members() if wanted else ():
             if name in wanted and (stream := archive.extractfile(member)):
                 self._check_size(name, member.size)
                 wanted.remove(name)
@@ -109,6 +160,14 @@ class Tar(Source):
                 yield name, content
             if not wanted:
                 return
+
+    def read_one(self, name: str) -> bytes:
+        """An index would cost a pass over the archive at every opening, so it is cached."""
+        copy = cache_folder() / "listings" / digest(self.stamp(()), name)
+        if not copy.exists():
+            with replacing(copy) as scratch:
+                scratch.write_bytes(super().read_one(name))
+        return copy.read_bytes()
 
     def _list(self) -> Iterator[str]:
         """Listing costs a pass over the whole archive, so the list is cached."""
@@ -122,7 +181,11 @@ class Tar(Source):
             while member := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # or a million of them pile up
                 if member.isfile():
-                    yield str(PurePosixPath(member.name)), member, archive
+                    yield member.name.removeprefix("./"), member, archive
+            # Cut or garbled at a header, a tar seems to end there. A real end is marked with zeros.
+            marker = archive.fileobj.read(tarfile.BLOCKSIZE) if archive.fileobj else b""
+            if marker != bytes(tarfile.BLOCKSIZE):
+                raise EOFError("it ends early")
 
 
 def check_size(size: int, subject: str = "") -> None:
@@ -131,7 +194,7 @@ def check_size(size: int, subject: str = "") -> None:
 
 
 def _is_litter(name: str) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in name.split("/"))
+    return "/." in f"/{name}" or "/__MACOSX/" in f"/{name}/"
 
 
 def _state(path: Path) -> tuple[int, int, int]:

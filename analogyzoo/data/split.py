@@ -3,31 +3,42 @@
 import random
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from numpy.typing import NDArray
 from PIL.Image import Image
 
+from analogyzoo.benchmarks import BenchmarkOptions
 from analogyzoo.errors import ZooError
-from analogyzoo.options import BenchmarkOptions
-from analogyzoo.task import PanelFormat
+from analogyzoo.task import PanelFormat, Task
 
 Array = NDArray[Any]
 T = TypeVar("T")
+SPLITS = ("train", "validation", "test")
+SPLIT_WORDS = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
+SPLIT_WORDS |= {split: split for split in SPLITS}
 
 
 class Puzzle(NamedTuple):
     """One puzzle as a reader finds it."""
 
-    panels: Sequence[Image]
-    """The context in reading order, then the choices."""
+    panels: Sequence[Image] | Array
+    """The context in reading order, then the choices: pictures, or grey uint8 `[P, H, W]`."""
     answer: int
     """The right choice, counted from 0, or -1 if unknown."""
     slices: dict[str, str]
     """What scores are broken down by, such as the layout."""
     labels: dict[str, Array]
     """`[positions, fields]` for those declared labels that it has."""
+
+    def checked(self, task: Task) -> "Puzzle":
+        if len(self.panels) != task.panels:
+            raise ZooError(f"has {len(self.panels)} panels, not {task.panels}")
+        if not -1 <= self.answer < task.choices:
+            raise ZooError(f"the answer {self.answer} is not one of the {task.choices} choices")
+        return self
 
 
 class Record(NamedTuple):
@@ -83,14 +94,26 @@ class Benchmark(ABC):
         """How many puzzles the complete split has, if the one at hand may be a part."""
         return None
 
+    def peek(self, split: str, format: PanelFormat, count: int) -> Split:
+        """At least `count` puzzles of a split, where that is quicker than opening all of it."""
+        return self.open(split, format)
+
+    def rules(self, split: Split, index: int) -> str:
+        """What governs one puzzle, in words, as far as its slices do not say."""
+        return ""
+
     def split(self, name: str, format: PanelFormat) -> Split:
         return self.open(self.find_split(name), format)
 
     def find_split(self, name: str) -> str:
-        name = "validation" if name == "val" else name
+        name = split_named(name) or name
         if name not in (found := self.splits()):
             raise ZooError(f"'{self.options.name}' has no {name} split here, only: {', '.join(found)}.")
         return name
+
+
+def split_named(word: str) -> str | None:
+    return SPLIT_WORDS.get(word.strip().lower())
 
 
 def sample_across_slices(records: Sequence[Record], limit: int | None) -> list[int]:
@@ -108,5 +131,7 @@ def sample_across_slices(records: Sequence[Record], limit: int | None) -> list[i
     return sorted(ordered[(2 * place + 1) * len(ordered) // (2 * limit)] for place in range(limit))
 
 
-def in_batches(indices: Sequence[int], size: int) -> list[Sequence[int]]:
-    return [indices[start : start + size] for start in range(0, len(indices), size)]
+def in_batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

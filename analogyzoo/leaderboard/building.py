@@ -8,12 +8,13 @@ from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 
+from analogyzoo.answers import Answers
+from analogyzoo.benchmarks import BenchmarkOptions
 from analogyzoo.data import Benchmark
 from analogyzoo.errors import ZooError
 from analogyzoo.evaluation import measure
 from analogyzoo.folder import CARD, Card, ModelFolder
 from analogyzoo.leaderboard.board import Cell, Column, Leaderboard, Row
-from analogyzoo.options import BenchmarkOptions
 from analogyzoo.progress import console
 from analogyzoo.recipe import Recipe, load_benchmark, load_recipe
 from analogyzoo.recipe.loading import Overrides
@@ -48,6 +49,8 @@ def build_leaderboard(
     fillers: list[tuple[str, str, Callable[[Benchmark], Cell]]] = []
     for model in dict.fromkeys([*(models if models or recipes else registry.models()), *BASELINES]):
         solver = find_solver(model, registry)
+        if isinstance(solver, Answers) and len(columns) > 1 and not solver.names_benchmarks:
+            raise ZooError(f"{model} does not say which benchmark it answers. Give it a column `benchmark`.")
         fillers.append((solver.name, str(model), partial(work.score, solver)))
     for recipe in recipes:
         name = Path(recipe).stem
@@ -60,7 +63,7 @@ def build_leaderboard(
     rows = [
         Row(name, [_guarded(fill, each) for each in opened]) for name, (*_, fill) in zip(names, fillers, strict=True)
     ]
-    titles = _told_apart([(options.name, f"{options.name} #{place}") for place, options in enumerate(columns, 1)])
+    titles = _told_apart([(options.title, f"{options.title} #{place}") for place, options in enumerate(columns, 1)])
     headings = [
         Column(title, each.generated, 1 / each.task.choices) for title, each in zip(titles, columns, strict=True)
     ]
@@ -79,7 +82,7 @@ class Work:
         if reason := solver.misfit(options):
             return Cell("n/a", reason=reason)
         code = [code_digest("analogyzoo"), code_digest(options.implementation)]
-        key = digest(solver.stamp(), options.name, _stamp(benchmark), self.limit, code)
+        key = digest(solver.stamp(), options.model_dump(mode="json"), _stamp(benchmark), self.limit, code)
         path = self.folder / "results" / f"{solver.name}--{options.name.replace('/', '-')}--{key}.json"
         if path.exists():
             with suppress(ZooError):  # a damaged result is measured again

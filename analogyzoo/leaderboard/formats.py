@@ -111,7 +111,11 @@ def _lines(board: Leaderboard, place: int, cell: Cell) -> list[str]:
     if result is None:
         return [cell.status]
     own_count = [] if result.coverage == _coverage(board, place) else [result.coverage]
-    return [*result.percent(), *([result.model.training_data] if result.model.weights else []), *own_count]
+    return [
+        *result.percent(),
+        *([] if result.model.training_data == "untrained" else [result.model.training_data]),
+        *own_count,
+    ]
 
 
 def _stacked(lines: list[str]) -> Text:

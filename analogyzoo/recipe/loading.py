@@ -11,8 +11,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML, YAMLError
 
+from analogyzoo.benchmarks import BenchmarkOptions
 from analogyzoo.errors import ZooError, unknown
-from analogyzoo.options import BenchmarkOptions, Options
+from analogyzoo.options import Options
 from analogyzoo.recipe.merging import merge, nest
 from analogyzoo.recipe.schema import Recipe
 from analogyzoo.registry import Registry, installed
@@ -41,19 +42,21 @@ def load_recipe(
 def load_benchmark(
     benchmark: str | BenchmarkOptions, overrides: Overrides = (), registry: Registry | None = None
 ) -> BenchmarkOptions:
-    """Resolve `NAME` or `NAME=PATH`, then apply overrides of its options."""
+    """Resolve `NAME`, `NAME=PATH` or a YAML file of its options, then apply overrides of them."""
     if isinstance(benchmark, BenchmarkOptions):
         first = Layer(benchmark.name, benchmark.model_dump(mode="json"))
+    elif benchmark.endswith((".yaml", ".yml")) and "=" not in benchmark:
+        first = Layer(benchmark, _parse(Path(benchmark).expanduser().read_bytes(), benchmark))
     else:
         name, _, path = benchmark.partition("=")
         first = Layer(benchmark, {"name": name, "path": path} if path else {"name": name})
     return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], registry or installed())
 
 
-def to_yaml(recipe: Recipe) -> str:
+def to_yaml(recipe: Recipe, shared: bool = False) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width = 4096
-    yaml.dump(recipe.to_dict(), text)
+    yaml.dump(recipe.to_dict(shared), text)
     return text.getvalue()
 
 

@@ -1,6 +1,7 @@
 """What a recipe may say, and which combinations are refused."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -15,12 +16,12 @@ from pydantic import (
     model_validator,
 )
 
+from analogyzoo.benchmarks import AnyBenchmark, BenchmarkOptions
 from analogyzoo.options import (
-    AnyBenchmark,
+    SHARED,
     AnyEncoder,
     AnyLoss,
     AnyReasoner,
-    BenchmarkOptions,
     Component,
     EncoderOptions,
     Options,
@@ -128,8 +129,12 @@ class Recipe(Options):
         declared = self.declared_labels
         return {name: declared[name] for loss in self.loss for name in loss.labels_used(declared)}
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+    def to_dict(self, shared: bool = False) -> dict[str, Any]:
+        """`shared` cuts each path down to its last name."""
+        settings = self.model_dump(mode="json", context=SHARED if shared else None)
+        if shared and self.train.start_from:
+            settings["train"]["start_from"] = PurePath(self.train.start_from).name
+        return settings
 
     def _parts(self) -> Iterator[tuple[str, Component]]:
         yield "benchmark", self.benchmark

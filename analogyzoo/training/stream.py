@@ -6,11 +6,10 @@ from functools import lru_cache
 import numpy as np
 from torch.utils.data import Dataset
 
+from analogyzoo.benchmarks import BenchmarkOptions
 from analogyzoo.data import Array, Batch, Split
 from analogyzoo.data.split import sample_across_slices
-from analogyzoo.data.table import label_shape
 from analogyzoo.errors import ZooError
-from analogyzoo.options import BenchmarkOptions
 from analogyzoo.recipe import Recipe
 from analogyzoo.storage import digest
 from analogyzoo.training.augment import augment, draws_needed
@@ -21,7 +20,7 @@ def labelled_batch(split: Split, source: BenchmarkOptions, indices: Sequence[int
     labels = recipe.labels
     batch = split.batch(indices, [name for name in labels if name in source.labels])
     for name in labels.keys() - batch.labels.keys():
-        batch.labels[name] = np.full((len(indices), *label_shape(labels[name], source.task)), np.nan, np.float32)
+        batch.labels[name] = np.full((len(indices), *labels[name].shape(source.task)), np.nan, np.float32)
     return batch
 
 

@@ -1,5 +1,6 @@
 """A:B::C:? puzzles: readers for KiVA (Yiu et al. 2025) and its challenge, and the `kiva-synth` generator."""
 
+from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -11,12 +12,15 @@ from analogyzoo.plugin import (
     GeneratorOptions,
     Label,
     Location,
+    PanelFormat,
     Probability,
     Task,
     hookimpl,
 )
 
 TASK = Task(rows=2, columns=2, choices=3)
+FORMAT = PanelFormat(192, 3)
+LETTERS = ("(A)", "(B)", "(C)")
 ConceptSet = Literal["challenge", "extra", "colour", "kiva", "kiva-adults"]
 
 
@@ -25,6 +29,8 @@ class KivaSynth(GeneratorOptions):
 
     implementation = "analogyzoo_kiva.generator:KivaGenerator"
     task = TASK
+    format = FORMAT
+    writers: ClassVar = {"challenge": "analogyzoo_kiva.writer:write_challenge"}
     labels: ClassVar = {
         "copies": Label("panel", "class", size=9),
         "tint": Label("panel", "class", size=6),
@@ -53,10 +59,20 @@ class KivaSynth(GeneratorOptions):
 
 
 class Original(FileOptions):
-    implementation = "analogyzoo_kiva.original:PanelReader"
-    download = "Clone https://github.com/ey242/KiVA"
+    implementation = "analogyzoo_kiva.original:OriginalReader"
+    download = "Or clone https://github.com/ey242/KiVA"
+    terms = "Apache-2.0 (Yiu et al. 2025). The objects come from third-party sets."
     task = TASK
+    format = FORMAT
     test_only = True
+
+    form: Literal["panels", "single-image", "multi-image"] | None = None
+    """By default, the first of these that the files hold."""
+    answers: Location | None = None
+    """A file of answers, for stitched pictures that come with neither their answers nor their separate panels."""
+
+    def public_files(self, split: str) -> list[str]:
+        return ["https://github.com/ey242/KiVA/archive/refs/heads/main.zip"] if split == "test" else []
 
 
 class Kiva(Original):
@@ -80,11 +96,28 @@ class KivaChallenge(FileOptions):
 
     implementation = "analogyzoo_kiva.challenge:ChallengeReader"
     download = "The archives and their JSON files are linked from https://github.com/ey242/KiVA-challenge"
+    terms = "CC BY 4.0."
     task = TASK
+    format = FORMAT
     scored_split = "validation"
     official_sizes: ClassVar = {"train": 2752, "validation": 5332, "test": 5332}
 
     name: str = "kiva-challenge"
+
+    def public_files(self, split: str) -> list[str]:
+        pictures = f"https://storage.googleapis.com/kiva-challenge-bucket/{split}.zip"
+        return [pictures] + [f"https://storage.googleapis.com/kiva-key-bucket/{split}.json"] * (split != "test")
+
+    def official_keys(self, slices: Mapping[str, str]) -> list[str]:
+        level, domain = slices.get("level"), slices.get("domain")
+        return [
+            "kiva-overall",
+            *([f"{level}_overall"] if level else []),
+            *([f"{level}_{domain}"] if level and domain else []),
+        ]
+
+    def submitted(self, id: str, choice: int) -> dict[str, str | int]:
+        return {"id": id, "answer": LETTERS[choice]}
 
 
 @hookimpl

@@ -5,8 +5,8 @@ from pathlib import Path
 from analogyzoo.data import Question, open_image, open_images
 from analogyzoo.plugin import ZooError
 from analogyzoo_kiva import TASK
-from analogyzoo_kiva.original import FILE_NAME, ROLES
 from analogyzoo_kiva.stitched import unstitch
+from analogyzoo_kiva.trial_names import PANEL_NAME, ROLES
 
 
 def read_stitched(path: Path) -> Question:
@@ -15,7 +15,7 @@ def read_stitched(path: Path) -> Question:
 
 def read_panel_folder(path: Path) -> Question | None:
     """One trial's five pictures under their official names. The choices are `mc_0`, `mc_1`, and C unchanged."""
-    matches = {file: match for file in path.glob("[!.]*") if (match := FILE_NAME.fullmatch(file.name))}
+    matches = {file: match for file in path.glob("[!.]*") if (match := PANEL_NAME.fullmatch(file.name))}
     if not matches:
         return None
     if len({match["trial"] for match in matches.values()}) > 1:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogyzoo.data import Array, GeneratedBenchmark, digest
+from analogyzoo.data import Array, GeneratedBenchmark, Split, digest
 from analogyzoo.plugin import PanelFormat
 from analogyzoo_kiva import KivaSynth
 from analogyzoo_kiva.concepts import (
@@ -97,6 +97,9 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         return (
             np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114])).round().astype(np.uint8)[:, :, None]
         )
+
+    def rules(self, split: Split, index: int) -> str:
+        return self.concepts[index % len(self.concepts)].name
 
     def label(self, puzzles: Sequence[Trial]) -> dict[str, Array]:
         return {

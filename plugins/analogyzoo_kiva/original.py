@@ -1,44 +1,134 @@
-"""KiVA and KiVA-adults as `ey242/KiVA` keeps them: five pictures for each trial."""
+"""KiVA and KiVA-adults in all the forms of `ey242/KiVA` and its release: separate panels, or stitched pictures."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import PurePosixPath
 from random import Random
 
-from analogyzoo.data import Entry, FileBenchmark, Puzzle, open_images
+import numpy as np
+from PIL.Image import Image
 
-FILE_NAME = re.compile(
-    r"(?P<trial>(?P<concept>(?P<domain>2DRotation|Colour|Counting|Reflect|Resize)[^_]+)_\d+)_(?P<role>\w+)\.png",
-    re.IGNORECASE,
-)
-# A, B and C, and then the right and the wrong option. The two benchmarks differ in the first three names.
-ROLES = {
-    "kiva": ("train_0_input", "train_0_output", "test_0_input", "test_mc_0_input", "test_mc_1_input"),
-    "kiva-adults": ("train_input", "train_output", "test_input", "test_mc_0_input", "test_mc_1_input"),
-}
+from analogyzoo.data import Entry, FileBenchmark, Puzzle, lettered, open_images, read_index, to_panels
+from analogyzoo.plugin import PanelFormat, ZooError
+from analogyzoo_kiva import Original
+from analogyzoo_kiva.stitched import split_pair, unstitch
+from analogyzoo_kiva.trial_names import CHILDREN_CONCEPT, MULTI_NAME, PANEL_NAME, ROLES, SINGLE_NAME
+
+REPEATS = 3
+"""A stitched trial comes this many times, with its options shuffled."""
+DOMAIN_FOLDER = re.compile("(2DRotation|Colour|Counting|Reflect|Resize)(_stitch|.json)?", re.IGNORECASE)
+Matches = dict[str, re.Match[str]]
 
 
-class PanelReader(FileBenchmark):
+class OriginalReader(FileBenchmark):
+    options: Original
+
     @property
-    def expected(self) -> str:  # type: ignore[override]
-        return f"files such as Reflect/ReflectX_0_{ROLES[self.options.name][0]}.png"
+    def expected(self) -> str:
+        return f"files such as Reflect/ReflectX_0_{ROLES[self.options.name][0]}.png or ReflectX_0_0_single.jpg"
 
     def find(self) -> Iterator[Entry]:
-        roles = ROLES[self.options.name]
-        trials: dict[tuple[PurePosixPath, str, str, str], dict[str, str]] = {}
-        for name in self.source.names:
-            path = PurePosixPath(name)
-            if match := FILE_NAME.fullmatch(path.name):
-                key = (path.parent, match["trial"], match["domain"], match["concept"])
-                trials.setdefault(key, {})[match["role"].lower()] = name
-        ours = {folder for (folder, *_), files in trials.items() if files.keys() & set(roles[:3])}
-        for (folder, trial, domain, concept), files in trials.items():
-            if folder in ours:
-                names = tuple(files.get(role, str(folder / f"{trial}_{role}.png")) for role in roles)
-                yield Entry(trial, "test", names, {"domain": domain, "concept": concept})
+        forms = {"panels": self._separate, "single-image": self._single, "multi-image": self._multi}
+        found = (list(find()) for form, find in forms.items() if self.options.form in (form, None))
+        return iter(next(filter(None, found), []))
+
+    def official_size(self, split: str) -> int:
+        stitched = self.entries[split][0].facts["form"] != "panels"
+        return self.options.official_sizes[split] * (REPEATS if stitched else 1)
 
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
-        a, b, c, right, wrong = open_images(entry.files, contents)
-        order = Random(entry.id).sample(range(3), 3)
-        options = (right, wrong, c)  # the third option is "no change"
-        return Puzzle([a, b, c, *(options[place] for place in order)], order.index(0), entry.facts, {})
+        pictures, answer = open_images(entry.files, contents), entry.facts.get("answer")
+        match entry.facts["form"]:
+            case "panels":
+                a, b, c, right, wrong = pictures
+                order = Random(entry.id).sample(range(3), 3)
+                options = (right, wrong, c)  # the third option is "no change"
+                panels, answer = [a, b, c, *(options[place] for place in order)], order.index(0)
+            case "single-image":
+                panels, pictures = unstitch(pictures[0]), pictures[1:]
+            case _:
+                (example, *pairs), pictures = map(split_pair, pictures[:4]), pictures[4:]
+                panels = [*example, pairs[0][0], *(option for _, option in pairs)]
+        if answer is None:
+            answer = _nearest(panels[3:], pictures[0]) if pictures else -1
+        return Puzzle(panels, answer, entry.facts["slices"], {})
+
+    def _matches(self, pattern: re.Pattern[str]) -> Matches:
+        return {name: match for name in self.source.names if (match := pattern.fullmatch(name.rpartition("/")[2]))}
+
+    def _separate(self) -> Iterator[Entry]:
+        roles, matches = ROLES[self.options.name], self._matches(PANEL_NAME)
+        trials: dict[tuple[PurePosixPath, str], dict[str, str]] = defaultdict(dict)
+        for name, match in matches.items():
+            trials[PurePosixPath(name).parent, match["trial"]][match["role"].lower()] = name
+        ours = {folder for (folder, _), files in trials.items() if files.keys() & set(roles[:3])}
+        for (folder, trial), files in trials.items():
+            if folder in ours:
+                names = tuple(files.get(role, str(folder / f"{trial}_{role}.png")) for role in roles)
+                yield Entry(trial, "test", names, _facts("panels", matches[next(iter(files.values()))]))
+
+    def _single(self) -> Iterator[Entry]:
+        for name, match in self._one_run(self._matches(SINGLE_NAME)).items():
+            yield self._stitched("single-image", match, (name,), lettered(match["letter"]))
+
+    def _multi(self) -> Iterator[Entry]:
+        run = self._one_run(self._matches(MULTI_NAME))
+        by_role = {(match["id"], match["role"].lower().replace("_", "")): name for name, match in run.items()}
+        trials = {match["id"]: (name, match) for name, match in run.items() if match["id"] != match["trial"]}
+        for id, (name, match) in trials.items():
+            roles = {role: by_role.get((id, role)) for role in ("train", "test0", "test1", "test2")}
+            roles["train"] = roles["train"] or by_role.get((match["trial"], "train"))  # the release shares it
+            files = (file or str(PurePosixPath(name).with_name(f"{id}_{role}.jpg")) for role, file in roles.items())
+            yield self._stitched("multi-image", match, tuple(files), None)
+
+    def _one_run(self, matches: Matches) -> Matches:
+        """The repository stitched the trials anew for each model. This takes the best labelled, fullest such run."""
+        runs: dict[PurePosixPath, Matches] = defaultdict(dict)
+        for name, match in matches.items():
+            folder = PurePosixPath(self.source.path.as_posix(), name).parent
+            runs[folder.parent if DOMAIN_FOLDER.fullmatch(folder.name) else folder][name] = match
+        ours = [
+            run
+            for folder, run in runs.items()
+            if not folder.name.endswith("no_change")  # there, the unchanged option is the right one
+            and all(CHILDREN_CONCEPT.fullmatch(match["concept"]) for match in run.values())
+            == (self.options.name == "kiva")
+        ]
+        return max(ours, key=lambda run: (sum("_(" in name for name in run), len(run)), default={})
+
+    def _stitched(self, form: str, match: re.Match[str], files: tuple[str, ...], answer: int | None) -> Entry:
+        """Its answer is in its name or in a file, or else is the option that looks like the separate right one."""
+        answer = self._answers.get(match["id"], answer)
+        right = self._right_options.get(match["trial"]) if answer is None else None
+        return Entry(match["id"], "test", (*files, right) if right else files, _facts(form, match) | {"answer": answer})
+
+    @cached_property
+    def _right_options(self) -> dict[str, str]:
+        return {entry.id: entry.files[3] for entry in self._separate()}
+
+    @cached_property
+    def _answers(self) -> dict[str, int]:
+        """From the release's `<Domain>.json` files, and from the option `answers`."""
+        names = [name for name in self.source.names if DOMAIN_FOLDER.fullmatch(name.rpartition("/")[2])]
+        files = {self.source.show(name): self.source.read_one(name) for name in names}
+        if path := self.options.answers:
+            files[str(path)] = path.read_bytes()
+        answers = {}
+        for name, content in files.items():
+            for place, record in read_index(content, name).items():
+                answer = lettered(record.get("correct", record.get("answer")))
+                if answer not in range(3) or "id" not in record:
+                    raise ZooError(f"{name}, {place}: needs an `id`, and (A), (B) or (C) as `correct` or `answer`.")
+                answers[re.sub(r"(_single)?\.jpg$", "", str(record["id"]))] = answer or 0
+        return answers
+
+
+def _facts(form: str, match: re.Match[str]) -> dict[str, object]:
+    return {"form": form, "slices": {"domain": match["domain"], "concept": match["concept"]}}
+
+
+def _nearest(options: list[Image], right: Image) -> int:
+    *pixels, target = to_panels([*options, right], PanelFormat(64, 3)).astype(int)
+    return int(np.square(np.stack(pixels) - target).sum(axis=(1, 2, 3)).argmin())

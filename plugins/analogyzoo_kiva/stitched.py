@@ -88,3 +88,15 @@ def _cut(picture: Image.Image, square: Square, rim: int | None) -> Image.Image:
     edge = panel.width - 1
     ImageDraw.Draw(panel).rectangle((0, 0, edge, edge), outline="white", width=rim or 3 + edge // 150)
     return panel
+
+
+def split_pair(picture: Image.Image) -> list[Image.Image]:
+    """The panels either side of the bar in one picture of a multi-image trial. A label may lie below them."""
+    picture = on_white(picture)
+    dark = np.asarray(picture.convert("L")) < 100
+    bars = _runs(dark[: picture.width // 3].mean(axis=0) > 0.98)
+    if not bars:
+        raise ZooError("not a pair of KiVA panels, which has a bar between them")
+    start, end = _nearest(bars, picture.width / 2)
+    side = min(start, picture.width - end, picture.height)
+    return [_cut(picture, (left, 0, side), rim=None) for left in (start - side, end)]

@@ -1,12 +1,28 @@
 """Raven-style 3x3 matrices: readers for the RAVEN family, and the `raven-synth` generator."""
 
-from typing import ClassVar, Literal, get_args
+from pathlib import PureWindowsPath
+from typing import ClassVar, Literal, Self, get_args
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from analogyzoo.plugin import Component, FileFormat, FileOptions, GeneratorOptions, Label, Task, hookimpl
+from analogyzoo.plugin import (
+    Component,
+    FileFormat,
+    FileOptions,
+    GeneratorOptions,
+    Label,
+    PanelFormat,
+    Task,
+    hookimpl,
+    refuse,
+    regime,
+)
+from analogyzoo_raven.layouts import FILE_NAME, layout_of
 
 TASK = Task(rows=3, columns=3, choices=8)
+FORMAT = PanelFormat(80, 1)
+Attribute = Literal["position", "type", "size", "colour"]
+RuleName = Literal["constant", "progression", "arithmetic", "distribute-three"]
 LayoutName = Literal["Center", "2x2Grid", "3x3Grid", "L-R", "U-D", "O-IC", "O-IG"]
 
 # A field per component, of which a layout has one or two. Rules have four for each: layout, type, size, colour.
@@ -28,18 +44,40 @@ class RavenSynth(GeneratorOptions):
     implementation = "analogyzoo_raven.generator:RavenGenerator"
     task = TASK
     labels = LABELS
+    format = FORMAT
+    writers: ClassVar = {"npz": "analogyzoo_raven.writer:write_npz"}
 
     name: str = "raven-synth"
     layouts: list[LayoutName] = Field(list(get_args(LayoutName)), min_length=1)
     """Taken in turn, so a name given twice comes twice as often."""
     wrong_choices: Literal["i-raven", "raven", "raven-fair"] = "i-raven"
+    held_out: list[Attribute] = Field(default_factory=list)
+    """As in A-I-RAVEN, these always follow `seen_rule` in training and validation, and never in the test split."""
+    seen_rule: RuleName = "constant"
+
+    @model_validator(mode="after")
+    def _check_regime(self) -> Self:
+        if "type" in self.held_out and self.seen_rule == "arithmetic":
+            raise refuse("seen_rule", "types never follow arithmetic.")
+        return self
 
 
 class RavenFamily(FileOptions):
     implementation = "analogyzoo_raven.reader:RavenReader"
     task = TASK
     labels: ClassVar = {"rule": RULE_LABEL}
+    format = FORMAT
     official_sizes: ClassVar = {"train": 42_000, "validation": 14_000, "test": 14_000}
+    terms = "Its generator is under GPL-3.0, and the data states no licence of its own."
+
+    held_out: ClassVar[tuple[Attribute, ...]] = ()
+    seen_rule: ClassVar[RuleName] = "constant"
+
+    def own_id(self, given: str) -> str:
+        """Other code knows a puzzle by its file, such as `center_single/RAVEN_8_test.npz`."""
+        path = PureWindowsPath(given)
+        match = FILE_NAME.fullmatch(f"{path.stem}.npz")
+        return f"{layout_of(path.parent.name)}/{match[1]}" if match else given
 
 
 class Raven(RavenFamily):
@@ -48,6 +86,9 @@ class Raven(RavenFamily):
     download = "RAVEN-10000 is linked from http://wellyzhang.github.io/project/raven.html"
 
     name: str = "raven"
+
+    def public_files(self, split: str) -> list[str]:
+        return [f"hf://datasets/HuggingFaceM4/RAVEN/*/{split}-*.parquet"]
 
 
 class IRaven(RavenFamily):
@@ -66,9 +107,52 @@ class RavenFair(RavenFamily):
     name: str = "raven-fair"
 
 
+class IRavenMesh(RavenFamily):
+    """I-RAVEN-Mesh (Malkinski and Mandziuk): I-RAVEN with ruled lines drawn over the shapes."""
+
+    download = "Its generator is at https://github.com/mikomel/raven-datasets"
+
+    name: str = "i-raven-mesh"
+
+    def public_files(self, split: str) -> list[str]:
+        return ["hf://datasets/mikmal/i-raven-mesh/*"]
+
+
+class Attributeless(RavenFamily):
+    """A-I-RAVEN (Malkinski and Mandziuk): I-RAVEN tested on rules that an attribute never had in training."""
+
+    download = IRavenMesh.download
+
+    @property
+    def root(self) -> str:
+        """The name of its folder and its archive."""
+        return f"I-RAVEN-attributeless-{self.name.partition('/')[2]}"
+
+    def public_files(self, split: str) -> list[str]:
+        mirrored = len(self.held_out) == 1 and self.seen_rule == "constant"
+        return [f"hf://datasets/mikmal/attributeless-i-raven/{self.root}.tar.gz"] if mirrored else []
+
+
+A_I_RAVEN = [
+    regime(Attributeless, f"a-i-raven/{name}", held_out=held_out, seen_rule=rule)
+    for name, held_out, rule in (
+        ("color", ("colour",), "constant"),
+        ("position", ("position",), "constant"),
+        ("size", ("size",), "constant"),
+        ("type", ("type",), "constant"),
+        ("color-size", ("colour", "size"), "constant"),
+        ("color-type", ("colour", "type"), "constant"),
+        ("size-type", ("size", "type"), "constant"),
+        ("color-progression", ("colour",), "progression"),
+        ("color-arithmetic", ("colour",), "arithmetic"),
+        ("color-distributethree", ("colour",), "distribute-three"),
+    )
+]
+
+
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [RavenSynth, Raven, IRaven, RavenFair]
+    return [RavenSynth, Raven, IRaven, RavenFair, IRavenMesh, *A_I_RAVEN]
 
 
 @hookimpl

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogyzoo.data import Array, GeneratedBenchmark
+from analogyzoo.data import Array, GeneratedBenchmark, Split
 from analogyzoo.plugin import PanelFormat
 from analogyzoo_raven import LABELS, RavenSynth
 from analogyzoo_raven.choices import Editor
 from analogyzoo_raven.layouts import LAYOUTS, RULED, Panel
 from analogyzoo_raven.render import appearance, render
-from analogyzoo_raven.rules import RULE_NAMES, Rules, choose_rules, fill
+from analogyzoo_raven.rules import RULE_NAMES, Rules, choose_rules, fill, in_words
 from analogyzoo_raven.solver import fits
 
 
@@ -39,7 +39,8 @@ class RavenGenerator(GeneratedBenchmark[Matrix]):
     def sample(self, random: Random, split: str, index: int) -> Matrix:
         layout = LAYOUTS[self.options.layouts[index % len(self.options.layouts)]]
         components = layout.components
-        rules = [choose_rules(random, component) for component in components]
+        regime = (self.options.held_out, self.options.seen_rule, split == "test")
+        rules = [choose_rules(random, component, *regime) for component in components]
         scheme = getattr(Editor(random, components, rules), self.options.wrong_choices.replace("-", "_"))
         while True:
             parts = [fill(random, *pair) for pair in zip(components, rules, strict=True)]
@@ -54,6 +55,9 @@ class RavenGenerator(GeneratedBenchmark[Matrix]):
 
     def draw(self, puzzles: Sequence[Matrix], format: PanelFormat) -> Array:
         return render([(LAYOUTS[puzzle.layout], puzzle.panels) for puzzle in puzzles], format)
+
+    def rules(self, split: Split, index: int) -> str:
+        return in_words(split.batch([index], ["rule"]).labels["rule"].flat)
 
     def label(self, puzzles: Sequence[Matrix]) -> dict[str, Array]:
         rule = np.full((len(puzzles), 1, 8), np.nan)

@@ -1,7 +1,11 @@
 """The vocabulary of RAVEN (Zhang et al. 2019): layouts, their components, and the shapes in a panel."""
 
+import re
 from typing import NamedTuple
 
+FILE_NAME = re.compile(r"RAVEN_(\d+)_(train|val|validation|test)\.npz", re.IGNORECASE)
+ASPECTS = ("position", "type", "size", "colour")
+"""What a component's four rules govern. The first may govern the count instead."""
 TYPE, SIZE, COLOUR, ANGLE = range(4)
 RULED = (TYPE, SIZE, COLOUR)
 """Angle is noise, and never follows a rule."""
@@ -61,3 +65,7 @@ LAYOUTS = {
         Layout("O-IG", "in_distribute_four_out_center_single", (_OUTER, _INNER_GRID)),
     )
 }
+
+
+def layout_of(folder: str) -> str:
+    return next((layout.name for layout in LAYOUTS.values() if layout.folder == folder.lower()), folder)

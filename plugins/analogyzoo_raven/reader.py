@@ -1,53 +1,76 @@
-"""RAVEN, I-RAVEN and RAVEN-FAIR: one `<layout>/RAVEN_<id>_<split>.npz` for each puzzle."""
+"""The RAVEN family: one `<layout>/RAVEN_<id>_<split>.npz` for each puzzle, or the Hub's Parquet files."""
 
-import re
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
-from analogyzoo.data import Array, Entry, FileBenchmark, Puzzle, Question, read_arrays
-from analogyzoo.plugin import ZooError
-from analogyzoo_raven import TASK
-from analogyzoo_raven.layouts import LAYOUTS
+from analogyzoo.data import (
+    Array,
+    ArrayBenchmark,
+    Arrays,
+    Puzzle,
+    Question,
+    Split,
+    grey_panels,
+    read_arrays,
+    split_named,
+    to_images,
+)
+from analogyzoo.plugin import WrongData, ZooError
+from analogyzoo_raven import TASK, Attributeless, RavenFamily, variants
+from analogyzoo_raven.layouts import FILE_NAME, layout_of
+from analogyzoo_raven.rules import in_words
 
-FILE_NAME = re.compile(r"RAVEN_(\d+)_(train|val|validation|test)\.npz", re.IGNORECASE)
-LAYOUT_OF_FOLDER = {layout.folder: layout.name for layout in LAYOUTS.values()}
+SAMPLE = 100
 
 
-class RavenReader(FileBenchmark):
+class RavenReader(ArrayBenchmark):
     expected = "files such as center_single/RAVEN_8_test.npz"
+    keys = ("meta_matrix", "predict")
 
-    def find(self) -> Iterator[Entry]:
-        for name in self.source.names:
-            path = PurePosixPath(name)
-            if match := FILE_NAME.fullmatch(path.name):  # the split is never taken from a folder's name
-                folder = path.parent.name or self.source.path.name
-                layout = LAYOUT_OF_FOLDER.get(folder, folder)
-                split = "validation" if match[2].lower() == "val" else match[2].lower()
-                yield Entry(f"{layout}/{match[1]}", split, (name,), layout)
+    options: RavenFamily
 
-    def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
-        image, target, meta = read_arrays(contents[0], "image", "target", "meta_matrix")
-        if target.size != 1 or target.item() not in range(8):
-            raise ZooError(f"`target` should be a choice from 0 to 7, not {target}")
-        return Puzzle(_panels(image), int(target.item()), {"layout": entry.facts}, {"rule": _rule_classes(meta)})
+    def identify(self, folder: str, file: str) -> tuple[str, str] | None:
+        match = FILE_NAME.fullmatch(file)  # the split is never taken from a folder's name
+        split = match and split_named(match[2])
+        return (self.row_id(folder, int(match[1])), split) if match and split else None
+
+    def row_id(self, folder: str, number: int) -> str:
+        return f"{layout_of(folder)}/{number}"
+
+    def wants_archive(self, name: str) -> bool:
+        return not isinstance(self.options, Attributeless) or f"{self.options.root}.".lower() in name.lower()
+
+    def describe(self, id: str, arrays: Arrays) -> tuple[dict[str, str], dict[str, Array]]:
+        meta = arrays["meta_matrix"]
+        if meta.shape not in ((8, 9), (12, 9)):
+            raise ZooError(f"`meta_matrix` should have the shape (8, 9) or (12, 9), not {meta.shape}")
+        if reason := variants.by_arrays(self.options, arrays):
+            raise WrongData(f"not '{self.options.name}': {reason}.")
+        # A row of `meta` has 4 bits for the rule, and then bits for number, position, type, size and colour.
+        rule, number, position = meta[:8, :4], meta[:8, 4], meta[:8, 5]
+        classes = np.where(rule.any(axis=1), rule.argmax(axis=1) + 3 * (position > number), np.nan)
+        return {"layout": id.rpartition("/")[0]}, {"rule": classes[None]}
+
+    def vet(self, split: str, puzzles: Iterator[Puzzle]) -> None:
+        sample = list(islice(puzzles, SAMPLE))
+        beside = (entry.files[0][:-3] + "xml" for entry in self.entries[split])
+        xml = next(self.source.read([name for name in beside if name in self.source]), (None, None))[1]
+        reason = (
+            variants.by_description(self.options, xml)
+            or variants.by_choices(self.options, sample)
+            or variants.by_rules(self.options, split, sample)
+        )
+        if reason:
+            raise WrongData(f"{self.source.path} is not '{self.options.name}': {reason}.")
+
+    def rules(self, split: Split, index: int) -> str:
+        return in_words(split.batch([index], ["rule"]).labels["rule"].flat)
 
 
-def read_question(path: Path) -> Question:
-    return Question(TASK.grid, _panels(*read_arrays(path.read_bytes(), "image")))
-
-
-def _panels(image: Array) -> list[Image.Image]:
-    if image.ndim != 3 or image.shape != (TASK.panels, image.shape[1], image.shape[1]) or image.dtype != np.uint8:
-        raise ZooError(f"`image` should be 16 square uint8 panels, not {image.dtype} {image.shape}")
-    return [Image.fromarray(panel) for panel in image]
-
-
-def _rule_classes(meta: Array) -> Array:
-    """`[1, 8]`, from rows of 4 rule bits and then bits for number, position, type, size and colour."""
-    if meta.ndim != 2 or meta.shape[0] < 8 or meta.shape[1] != 9:
-        raise ZooError(f"`meta_matrix` should have the shape (8, 9), not {meta.shape}")
-    rule, number, position = meta[:8, :4], meta[:8, 4], meta[:8, 5]
-    return np.where(rule.any(axis=1), rule.argmax(axis=1) + 3 * (position > number), np.nan)[None]
+def read_question(path: Path) -> Question | None:
+    """A PGM file is read too, for it differs only in the shape that it declares."""
+    panels = grey_panels(read_arrays(path.read_bytes(), ["image"])["image"])
+    return Question(TASK.grid, to_images(panels[:, None])) if len(panels) == TASK.panels else None

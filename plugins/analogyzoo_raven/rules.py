@@ -1,11 +1,11 @@
 """Choosing a component's rules, and filling the nine panels that follow them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from analogyzoo_raven.layouts import COLOUR, RULED, SIZE, TYPE, Component, Part
+from analogyzoo_raven.layouts import ASPECTS, COLOUR, RULED, SIZE, TYPE, Component, Part
 
 T = TypeVar("T")
 Slots = tuple[int, ...]
@@ -68,10 +68,26 @@ def _layout_menu(slots: int) -> tuple[Rule, ...]:
     return (*on_count, *(rule._replace(on_position=True) for rule in on_count if rule.on_count))
 
 
-def choose_rules(random: Random, component: Component) -> Rules:
-    layout = random.choice(_layout_menu(len(component.centres)))
-    menus = [_menu(component.levels[look], look != TYPE, CARRY.get(look, 0)) for look in RULED]
-    return Rules(layout, tuple(map(random.choice, menus)), uniform=random.random() < 0.25)
+def choose_rules(
+    random: Random, component: Component, held_out: Collection[str] = (), seen: str = CONSTANT, testing: bool = False
+) -> Rules:
+    """The aspects in `held_out` follow the rule `seen`, or when `testing` any other, where they have the choice."""
+    menus = [_layout_menu(len(component.centres))]
+    menus += [_menu(component.levels[look], look != TYPE, CARRY.get(look, 0)) for look in RULED]
+    for place, aspect in enumerate(ASPECTS):
+        if aspect in held_out:
+            menus[place] = tuple(rule for rule in menus[place] if (rule.name == seen) != testing) or menus[place]
+    layout, *looks = map(random.choice, menus)
+    return Rules(layout, tuple(looks), uniform=random.random() < 0.25)
+
+
+def in_words(classes: Iterable[float]) -> str:
+    """The label `rule`, with a line for each component."""
+    phrases = []
+    for place, rule in enumerate(int(rule) for rule in classes if rule == rule):  # NaN: no second component
+        aspect = "count" if place % 4 == 0 and 0 < rule < 4 else ASPECTS[place % 4]
+        phrases.append(f"{aspect}: {RULE_NAMES[rule if rule < 4 else rule - 3]}")
+    return "\n".join(", ".join(phrases[start : start + 4]) for start in range(0, len(phrases), 4))
 
 
 def fill(random: Random, component: Component, rules: Rules) -> list[Part]:

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from analogyzoo import ZooError, evaluate, train
-from analogyzoo.data import open_image, to_panel
+from analogyzoo import ZooError, evaluate, predict, train
+from analogyzoo.data import open_image, to_images, to_panel
 from analogyzoo.task import PanelFormat
-from analogyzoo_kiva.original import ROLES
 from analogyzoo_kiva.stitched import stitch, unstitch
-from support import generator, pictures, tiny_recipe
+from analogyzoo_kiva.trial_names import ROLES
+from support import generator, tiny_recipe
 
 SMALL = PanelFormat(64, 3)
 
@@ -21,7 +21,7 @@ def small(panels):
 
 @pytest.fixture(scope="module")
 def trial():
-    return pictures(generator("kiva-synth").split("test", PanelFormat(600, 3)).batch([0]).panels[0])
+    return to_images(generator("kiva-synth").split("test", PanelFormat(600, 3)).batch([0]).panels[0])
 
 
 @pytest.fixture
@@ -106,3 +106,52 @@ def test_real_stitched_trials_show_their_separate_panels(real_data):
         )
         cut = small(unstitch(open_image(file.read_bytes())))
         assert np.abs(cut[[0, 1, 2, 3 + "ABC".index(letter[1])]] - separate).mean() < 1.5
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "form", "answers", "count"),
+    [
+        ("kiva", "repository", "multi-image", "answers-multi-image.json", 28),
+        ("kiva-adults", "repository", "single-image", "answers-adults-single-image.json", 29),
+    ],
+)
+def test_stitched_answers_are_recovered_from_the_separate_panels(real_data, name, folder, form, answers, count):
+    records = generator(name, path=str(real_data / "kiva" / folder), form=form).split("test", SMALL).records()
+    known = json.loads((real_data / "kiva" / answers).read_bytes())
+    assert len(records) == count
+    assert {record.id: f"({'ABC'[record.answer]})" for record in records} == {
+        id.removesuffix(".jpg"): letter for id, letter in known.items()
+    }
+
+
+def test_the_release_with_its_answers_beside_it(real_data, tmp_path):
+    release = shutil.copytree(real_data / "kiva/release", tmp_path / "single_image")
+    with pytest.raises(ZooError, match="no puzzle with an answer"):
+        evaluate("compact-kiva", f"kiva={release}")
+    (release / "test").mkdir()
+    shutil.copy(real_data / "kiva/answers-release.json", release / "test/Colour.json")
+    result = evaluate("compact-kiva", f"kiva={release}")
+    assert (result.accuracy, result.coverage) == (1, "14 of 2,100")
+
+
+def test_a_submission_scores_as_its_model_does(real_data, tmp_path, cli):
+    challenge = f"kiva-challenge={real_data / 'kiva/challenge'}"
+    cli("predict", "compact-kiva", challenge, "--split", "val", "--out", tmp_path / "submission.json")
+    submission = json.loads((tmp_path / "submission.json").read_text())
+    assert submission[:2] == [{"id": "0001", "answer": "(A)"}, {"id": "0002", "answer": "(C)"}]
+    (tmp_path / "submission.json").write_text(json.dumps(submission[1:]))
+    official = evaluate(tmp_path / "submission.json", challenge).official
+    assert official["kiva-overall"] == pytest.approx(2 / 3) and official["kiva_overall"] == 0
+    assert len(official) == 1 + 3 + 3 and official["kiva-functions_overall"] == 1
+
+
+def test_the_unlabelled_test_split_is_answered(challenge, kiva_model):
+    (record,) = predict(kiva_model, f"kiva-challenge={challenge}")
+    assert record["id"] == "0005" and record["answer"] in ("(A)", "(B)", "(C)")
+
+
+def test_a_folder_of_the_challenges_downloads(challenge):
+    for split in ("train", "validation", "test"):
+        shutil.make_archive(challenge / split, "zip", challenge, split)
+        shutil.rmtree(challenge / split)
+    assert [evaluate("chance", f"kiva-challenge={challenge}", split).count for split in ("train", "val")] == [2, 3]

@@ -1,13 +1,14 @@
 import io
 import os
 import shutil
+import tarfile
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from analogyzoo import ZooError
-from analogyzoo.data import Record, open_image, read_arrays, to_panel
+from analogyzoo.data import Record, files, open_image, read_arrays, shards, to_panel
 from analogyzoo.data.split import sample_across_slices
 from analogyzoo.task import PanelFormat
 from support import encoded, generator, write_raven
@@ -98,10 +99,58 @@ def test_oversized_input_is_refused():
     archive = io.BytesIO()
     np.savez_compressed(archive, image=np.zeros(70 * 2**20, np.uint8))
     with pytest.raises(ZooError, match="limit of 64 MB"):
-        read_arrays(archive.getvalue(), "image")
+        read_arrays(archive.getvalue(), ["image"])
 
 
 def test_a_limit_keeps_each_slice_in_proportion():
     records = [Record(str(index), 0, {"kind": "a" if index < 80 else "b"}, "") for index in range(100)]
     chosen = sample_across_slices(records, 10)
     assert len(set(chosen)) == 10 and sum(index < 80 for index in chosen) == 8
+
+
+def test_a_tar_cut_between_two_files_is_refused(tmp_path):
+    write_raven(tmp_path / "data")
+    archive = shutil.make_archive(tmp_path / "archive", "tar", tmp_path / "data")
+    with tarfile.open(archive) as tar:
+        last = tar.getmembers()[-1].offset
+    os.truncate(archive, last)
+    with pytest.raises(ZooError, match="intact"):
+        read(archive)
+
+
+def test_a_folder_that_holds_only_the_archive(tmp_path):
+    write_raven(tmp_path / "data")
+    shutil.make_archive(tmp_path / "downloads" / "RAVEN-10000", "zip", tmp_path / "data")
+    assert read(tmp_path / "downloads").length == 2
+
+
+def test_an_interrupted_conversion_resumes(tmp_path, cache, monkeypatch):
+    written = write_raven(tmp_path / "data", ids=range(8, 88, 10))
+    monkeypatch.setattr(shards, "ROWS_PER_BATCH", 2)
+    monkeypatch.setattr(shards, "BATCHES_PER_SHARD", 1)
+    write, converted = shards._write, []
+
+    def stop_at_the_third(path, schema, batches):
+        if path.name.startswith(".00002") and not converted:
+            raise KeyboardInterrupt
+        write(path, schema, batches)
+
+    monkeypatch.setattr(shards, "_write", stop_at_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        read(tmp_path / "data")
+    assert not list(cache.glob("tables/[!.]*"))
+    row = files._row
+    monkeypatch.setattr(files, "_row", lambda entry, *rest: converted.append(entry.id) or row(entry, *rest))
+    split = read(tmp_path / "data")
+    assert len(converted) == 4 and split.length == 8
+    for record, panels in zip(split.records(), split.batch(range(8)).panels, strict=True):
+        assert np.array_equal(panels, written[int(record.id.split("/")[1])][0])
+
+
+def test_a_conversion_checks_the_disk_first(tmp_path, cache, monkeypatch):
+    write_raven(tmp_path / "data")
+    usage = shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=100))
+    with pytest.raises(OSError, match="ANALOGYZOO_CACHE"):
+        read(tmp_path / "data")
+    assert not list(cache.rglob("*.arrow"))

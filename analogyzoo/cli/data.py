@@ -1,0 +1,135 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, JsonOption, free_name, print_json
+from analogyzoo.progress import console
+
+if TYPE_CHECKING:
+    from analogyzoo.datatools import Audit
+
+app = typer.Typer(help="Prepare, generate, look at and audit benchmarks.", no_args_is_help=True, rich_markup_mode=None)
+Splits = Annotated[list[str] | None, typer.Option(help="By default every split. Repeatable.")]
+
+
+@app.command()
+def prepare(
+    benchmark: BenchmarkArgument,
+    options: BenchmarkOptionsArgument = None,
+    split: Splits = None,
+    recipe: Annotated[str | None, typer.Option(help="Convert to this recipe's panel size.")] = None,
+    json: JsonOption = False,
+) -> None:
+    """Download a benchmark unless a path is given, check every file, and convert it into the cache."""
+    from analogyzoo import datatools
+    from analogyzoo.recipe import load_benchmark
+
+    prepared = datatools.prepare(load_benchmark(benchmark, options or ()), split or (), recipe)
+    if json:
+        return print_json([each._asdict() for each in prepared])
+    for name, count, official_size in prepared:
+        print(f"{name}: {_counted(count, official_size)}")
+    return None
+
+
+@app.command()
+def generate(
+    benchmark: BenchmarkArgument,
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+    options: BenchmarkOptionsArgument = None,
+    format: Annotated[
+        str | None, typer.Option(help="npz for raven-synth, challenge for kiva-synth, or parquet.")
+    ] = None,
+    split: Splits = None,
+    count: Annotated[int | None, typer.Option(min=1, help="Puzzles in each split.")] = None,
+) -> None:
+    """Write an embedded benchmark to files that other tools read."""
+    from analogyzoo import datatools
+    from analogyzoo.recipe import load_benchmark
+
+    counts = datatools.generate(load_benchmark(benchmark, options or ()), out, format, split or (), count)
+    console.print(f"{out} holds {', '.join(f'{size:,} {name}' for name, size in counts.items())} puzzles.")
+
+
+@app.command()
+def show(
+    benchmark: BenchmarkArgument,
+    options: BenchmarkOptionsArgument = None,
+    split: str | None = None,
+    count: Annotated[int, typer.Option(min=1, max=200)] = 8,
+    out: Annotated[Path | None, typer.Option(help="A picture file. By default, a new one in this folder.")] = None,
+) -> None:
+    """Draw a contact sheet of puzzles, with their answers and rules."""
+    from analogyzoo import datatools
+    from analogyzoo.recipe import load_benchmark
+
+    resolved = load_benchmark(benchmark, options or ())
+    sheet = datatools.contact_sheet(resolved, split, count)
+    out = out or Path()
+    if out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".pdf"):
+        out = free_name(out, resolved.name.replace("/", "-"))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    sheet.save(out)
+    print(out)
+
+
+@app.command()
+def audit(
+    benchmark: BenchmarkArgument,
+    options: BenchmarkOptionsArgument = None,
+    against: Annotated[list[str] | None, typer.Option(help="Look for its puzzles in this one. Repeatable.")] = None,
+    json: JsonOption = False,
+) -> None:
+    """Report counts, answer balance, duplicate choices, shared puzzles, and what the choices alone give away."""
+    from analogyzoo import datatools
+    from analogyzoo.recipe import load_benchmark
+
+    report = datatools.audit(load_benchmark(benchmark, options or ()), against or ())
+    if json:
+        print_json(report.model_dump(mode="json"))
+    else:
+        _report(report)
+
+
+@app.command()
+def cache(
+    clear: Annotated[bool, typer.Option("--clear", help="Remove converted data. Trained runs stay.")] = False,
+    downloads: Annotated[bool, typer.Option("--downloads", help="With --clear, remove the downloads too.")] = False,
+) -> None:
+    """Show where the cache is and what it holds. The variable ANALOGYZOO_CACHE moves it."""
+    from rich.filesize import decimal
+
+    from analogyzoo import datatools
+    from analogyzoo.storage import cache_folder
+
+    if clear:
+        datatools.clear_cache(downloads)
+    print(cache_folder(), *(f"  {name}: {decimal(size)}" for name, size in datatools.cache_sizes().items()), sep="\n")
+
+
+def _counted(count: int | None, official_size: int | None) -> str:
+    if count is None:
+        return "endless"
+    return (
+        f"{count:,} of {official_size:,} puzzles (incomplete)" if count < (official_size or 0) else f"{count:,} puzzles"
+    )
+
+
+def _report(report: "Audit") -> None:
+    for name, split in report.splits.items():
+        twins = split.duplicate_choices
+        print(f"{report.benchmark} {name}: {_counted(split.count, split.official_size)}")
+        print(f"  answers by place: {split.answers}, {'balanced' if split.balanced else 'NOT balanced'}")
+        print(f"  without an answer: {split.unanswered:,}; repeating an earlier context: {split.repeated:,}")
+        print(f"  with duplicate choices: {len(twins):,}", *[f"(such as {', '.join(twins[:3])})"] * bool(twins))
+        print(f"  with a duplicate of the answer: {len(split.duplicate_answers):,}")
+    for overlap in report.overlaps:
+        print(f"Shared by {' and '.join(overlap.between)}: {overlap.contexts:,} contexts, {overlap.puzzles:,} puzzles")
+    if report.context_blind is None:
+        print(f"No context-blind score: {report.probe_method}.")
+        return
+    accuracy, interval = report.context_blind.percent()
+    print(f"Context-blind probe: {accuracy}% (95% interval {interval}; chance {report.chance:.1%})")
+    print(f"  {report.probe_method}")
+    print("The choices LEAK the answer." if report.leaks else "No leak found in the choices.")

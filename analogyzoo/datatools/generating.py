@@ -1,0 +1,84 @@
+"""Writes an embedded benchmark to files that other tools read. Every file is stamped as generated."""
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from analogyzoo.benchmarks import BenchmarkOptions, GeneratorOptions
+from analogyzoo.data import GENERATED, GeneratedBenchmark, to_images
+from analogyzoo.data.split import in_batches
+from analogyzoo.errors import ZooError, unknown
+from analogyzoo.options import SHARED
+from analogyzoo.progress import meter
+from analogyzoo.recipe import load_benchmark
+from analogyzoo.registry import Registry
+from analogyzoo.storage import new_folder
+
+PARQUET_SIDE, ROWS_PER_GROUP = 160, 256
+
+
+def generate(
+    benchmark: str | BenchmarkOptions,
+    out: str | PathLike[str],
+    format: str | None = None,
+    splits: Sequence[str] = (),
+    count: int | None = None,
+    registry: Registry | None = None,
+) -> dict[str, int]:
+    """Write `count` puzzles of each split, and return the counts.
+
+    By default the splits have their own sizes, and an endless one has three times as many as the test split.
+    """
+    options = load_benchmark(benchmark, registry=registry)
+    if not isinstance(options, GeneratorOptions):
+        raise ZooError(f"'{options.name}' is read from files, and only embedded benchmarks can be generated.")
+    writers = options.writers | {"parquet": f"{__name__}:write_parquet"}
+    if (format := format or next(iter(writers))) not in writers:
+        raise ZooError(unknown("format", format, writers))
+    generator, stamp = options.build(), f"analogyzoo {version('analogyzoo')} {options.name}"
+    counts = {
+        split: count or getattr(options, f"{split}_size") or 3 * options.test_size
+        for split in map(generator.find_split, splits or generator.splits())
+    }
+    with new_folder(Path(out).expanduser()) as folder, meter("Generating", sum(counts.values())) as progress:
+        for split, size in counts.items():
+            for _ in resolve_name(writers[format])(generator, split, size, folder, stamp):
+                progress.advance()
+        note = {GENERATED: stamp, "counts": counts, "options": options.model_dump(mode="json", context=SHARED)}
+        (folder / "GENERATED.txt").write_text(json.dumps(note, indent=1) + "\n", encoding="utf-8")
+    return counts
+
+
+def write_parquet(
+    generator: GeneratedBenchmark[Any], split: str, count: int, folder: Path, stamp: str
+) -> Iterator[None]:
+    """With the columns of the Hub's mirrors of RAVEN and PGM. Like every writer, it yields after each puzzle."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+    from datasets import Features, Image, List, Value
+
+    options = generator.options
+    format, context = options.format._replace(size=max(PARQUET_SIDE, options.format.size)), options.task.grid.context
+    texts = [*generator.puzzle(split, 0).slices, GENERATED]
+    columns = {"id": Value("int32"), "panels": List(Image()), "choices": List(Image()), "target": Value("uint8")}
+    schema = Features(columns | dict.fromkeys(texts, Value("string"))).arrow_schema
+    with pq.ParquetWriter(folder / f"{split}-00000-of-00001.parquet", schema) as writer:
+        for indices in in_batches(range(count), ROWS_PER_GROUP):
+            rows = []
+            for index in indices:
+                puzzle = generator.puzzle(split, index)
+                pictures = [{"bytes": _png(image)} for image in to_images(generator.draw([puzzle], format)[0])]
+                row = {"id": index, "panels": pictures[:context], "choices": pictures[context:]}
+                rows.append({**row, "target": puzzle.answer, **puzzle.slices, GENERATED: stamp})
+                yield
+            writer.write_table(pa.Table.from_pylist(rows, schema))
+
+
+def _png(image: Any) -> bytes:
+    image.save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()

@@ -1,0 +1,111 @@
+"""`custom`: pictures in a folder or an archive, and an index that names those of each puzzle."""
+
+import posixpath
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from analogyzoo.data import (
+    INDEX_SUFFIXES,
+    Entry,
+    FileBenchmark,
+    Puzzle,
+    Source,
+    open_images,
+    read_index,
+    split_named,
+    whole_number,
+)
+from analogyzoo.plugin import ZooError
+from analogyzoo_custom import Custom
+from analogyzoo_custom.mapping import Mapper, Record
+
+INDEX_STEMS = ("index", "puzzles", "metadata")
+
+
+class IndexReader(FileBenchmark):
+    expected = "an index.csv with the columns context_1, context_2, ..., choice_1, choice_2, ... and answer"
+
+    options: Custom
+
+    @cached_property
+    def source(self) -> Source:
+        return Source.at(self._named_index.parent) if self._named_index else super().source
+
+    def count_panels(self) -> tuple[int, int]:
+        for mapper, records in self._indexes.values():
+            context, choices = mapper.pictures(next(iter(records.values())))
+            return len(context), len(choices)
+        raise ZooError(f"no puzzles in {self.source.path}. Expected {self.expected}.")
+
+    def find(self) -> Iterator[Entry]:
+        faults = []
+        for name, (mapper, records) in self._indexes.items():
+            slices = mapper.slice_columns(records.values())
+            for number, (place, record) in enumerate(records.items()):
+                try:
+                    yield self._entry(PurePosixPath(name), mapper, record, number, slices)
+                except ZooError as error:
+                    faults.append(f"{self.source.show(name)}, {place}: {error}.")
+        if faults:
+            raise ZooError("\n".join(faults))
+
+    def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
+        return Puzzle(open_images(entry.files, contents), *entry.facts, labels={})
+
+    def _entry(self, index: PurePosixPath, mapper: Mapper, record: Record, number: int, slices: list[str]) -> Entry:
+        task, (context, choices) = self.options.task, mapper.pictures(record)
+        if (len(context), len(choices)) != (task.grid.context, task.choices):
+            raise ZooError(
+                f"has {len(context)} context pictures and {len(choices)} choices, "
+                f"not {task.grid.context} and {task.choices}"
+            )
+        named = split_named(index.stem) or split_named(index.parent.name) or "test"
+        split = split_named(str(record.get("split", named)))
+        if split is None:
+            raise ZooError(f"the split '{record['split']}' is not train, validation or test")
+        id = record.get(mapper.id or "")
+        id = number if id in (None, "") else whole_number(id) if isinstance(id, float) else id
+        files = tuple(self._locate(index.parent, str(picture)) for picture in (*context, *choices))
+        facts = mapper.right_choice(record), {column: str(record.get(column, "")) for column in slices}
+        return Entry(str(id), split, files, facts)
+
+    def _locate(self, folder: PurePosixPath, typed: str) -> str:
+        """Windows and macOS take a name in any case and any encoding of its accents, and so does this."""
+        name = posixpath.normpath(folder / typed.strip().replace("\\", "/"))
+        name = name.removeprefix(f"{self.source.path.as_posix()}/")
+        if name.startswith(("../", "/")):
+            raise ZooError(f"{typed} lies outside {self.source.path}. Give a folder that holds index and pictures")
+        return name if name in self.source else self._loose_names.get(_loose(name), name)
+
+    @cached_property
+    def _loose_names(self) -> dict[str, str]:
+        return {_loose(name): name for name in self.source.names}
+
+    @property
+    def _named_index(self) -> Path | None:
+        path = self.options.path
+        return path if path and path.suffix.lower() in INDEX_SUFFIXES and path.is_file() else None
+
+    @cached_property
+    def _indexes(self) -> dict[str, tuple[Mapper, dict[str, Record]]]:
+        """The one that was given, or those named as an index or a split, or else the only table there is."""
+        tables = [PurePosixPath(name) for name in self.source.names if name.lower().endswith(INDEX_SUFFIXES)]
+        named = [path for path in tables if path.stem.lower() in INDEX_STEMS or split_named(path.stem)]
+        names = [self._named_index.name] if self._named_index else list(map(str, named or tables))
+        if len(names) > 1 and not named:
+            raise ZooError(
+                f"{self.source.path} has several tables: {', '.join(names[:5])}. Give the index as the path."
+            )
+        indexes = {}
+        for name in names:
+            where = self.source.show(name)
+            if records := read_index(self.source.read_one(name), where):
+                columns = dict.fromkeys(column for record in records.values() for column in record)
+                indexes[name] = Mapper(self.options, columns, where), dict[str, Record](records)
+        return indexes
+
+
+def _loose(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

@@ -1,0 +1,93 @@
+"""`PGM_<regime>_<split>_<id>.npz` and `analogy_<regime>_<split>_<lbc|normal>_<id>.npz`."""
+
+import re
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+
+from analogyzoo.data import (
+    Array,
+    ArrayBenchmark,
+    Arrays,
+    Question,
+    Split,
+    grey_panels,
+    read_arrays,
+    split_named,
+    to_images,
+)
+from analogyzoo.plugin import ZooError
+from analogyzoo_pgm import VAP_TASK, DeepMind, Vap
+
+BITS = {
+    "object": ("shape", "line"),
+    "attribute": ("colour", "number", "position", "size", "type"),
+    "relation": ("progression", "XOR", "OR", "AND", "consistent union"),
+}
+BIT_NAMES = np.array([name for names in BITS.values() for name in names])
+TRIPLES = "relation_structure_encoded"
+
+
+class PgmReader(ArrayBenchmark):
+    keys = (TRIPLES,)
+
+    options: DeepMind
+
+    @property
+    def mirrored(self) -> bool:
+        return bool(self.options.public_files("test"))
+
+    @property
+    def file_name(self) -> str:
+        return f"PGM_{self.options.code}_SPLIT_ID.npz"
+
+    @property
+    def expected(self) -> str:
+        return f"files such as {self.file_name.replace('SPLIT', 'test').replace('ID', '1')}"
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(re.escape(self.file_name).replace("SPLIT", "([a-z]+)").replace("ID", r"(\d+)"), re.IGNORECASE)
+
+    def identify(self, folder: str, file: str) -> tuple[str, str] | None:
+        match = self.pattern.fullmatch(file)
+        split = match and split_named(match[1])
+        return (match[2], split) if match and split else None
+
+    def wants_archive(self, name: str) -> bool:
+        return PurePosixPath(name).name.lower().startswith(f"{self.options.code}.")
+
+    def describe(self, id: str, arrays: Arrays) -> tuple[dict[str, str], dict[str, Array]]:
+        stored = np.atleast_2d(arrays[TRIPLES])
+        if stored.ndim != 2 or len(stored) > 4 or stored.shape[1] != len(BIT_NAMES):
+            raise ZooError(f"`{TRIPLES}` should have up to 4 rows of 12 bits, not the shape {stored.shape}")
+        triples = np.zeros((4, len(BIT_NAMES)), bool)
+        triples[: len(stored)] = stored
+        present = BIT_NAMES[triples.any(axis=0)].tolist()
+        slices = {"rules": str(triples.any(axis=1).sum())}
+        for kind, names in BITS.items():
+            found = [name for name in names if name in present]
+            slices[kind] = found[0] if len(found) == 1 else "several"
+        return slices, {"meta_target": triples.any(axis=0)[None], "triples": triples.reshape(1, -1)}
+
+    def rules(self, split: Split, index: int) -> str:
+        triples = split.batch([index], ["triples"]).labels["triples"].reshape(4, -1) > 0
+        return ", ".join(" ".join(BIT_NAMES[triple]) for triple in triples if triple.any())
+
+
+class VapReader(PgmReader):
+    options: Vap
+
+    @property
+    def file_name(self) -> str:
+        return f"analogy_{self.options.code}_SPLIT_{self.options.wrong_choices}_ID.npz"
+
+    def describe(self, id: str, arrays: Arrays) -> tuple[dict[str, str], dict[str, Array]]:
+        slices, labels = super().describe(id, arrays)
+        return {"wrong choices": self.options.wrong_choices} | slices, labels
+
+
+def read_question(path: Path) -> Question | None:
+    panels = grey_panels(read_arrays(path.read_bytes(), ["image"])["image"])
+    return Question(VAP_TASK.grid, to_images(panels[:, None])) if len(panels) == VAP_TASK.panels else None
