@@ -22,6 +22,17 @@ class FileFormat(NamedTuple):
     """`package.module:function`, from a `Path` to a `Question`, or to None if the file is of another kind."""
 
 
+class Published(NamedTuple):
+    """A figure from a paper, on the split that the benchmark scores."""
+
+    model: str
+    benchmark: str
+    accuracy: float
+    """From 0 to 1."""
+    supervision: str
+    source: str
+
+
 class Hooks:
     @hookspec
     def analogyzoo_components(self) -> Iterable[type[Component]]:
@@ -41,4 +52,9 @@ class Hooks:
     @hookspec
     def analogyzoo_formats(self) -> Iterable[FileFormat]:
         """The kinds of puzzle file that it lets `solve` read."""
+        raise NotImplementedError
+
+    @hookspec
+    def analogyzoo_published(self) -> Iterable[Published]:
+        """Published figures, which a leaderboard shows on request and never ranks."""
         raise NotImplementedError

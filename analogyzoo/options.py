@@ -12,6 +12,7 @@ from pydantic import (
     ModelWrapValidatorHandler,
     PlainSerializer,
     PositiveFloat,
+    PositiveInt,
     SerializationInfo,
     SerializeAsAny,
     Strict,
@@ -21,7 +22,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from analogyzoo.errors import unknown
-from analogyzoo.task import Label
+from analogyzoo.task import Label, PanelFormat, Resize
 
 if TYPE_CHECKING:
     from analogyzoo.recipe import Recipe
@@ -137,6 +138,18 @@ class EncoderOptions(Component):
         return None
 
 
+class PanelEncoderOptions(EncoderOptions):
+    """For an encoder that can take panels of any size and in grey or colour."""
+
+    size: PositiveInt = 80
+    channels: Literal[1, 3] = 1
+    resize: Resize = "bilinear"
+
+    @property
+    def format(self) -> PanelFormat:
+        return PanelFormat(self.size, self.channels, self.resize)
+
+
 class ReasonerOptions(Component):
     """Its implementation is a `Reasoner`, built from `(options, feature_spec)`."""
 
@@ -151,6 +164,8 @@ class LossOptions(Component):
     """Its implementation is a `Loss`, built from `(options, model_spec)`."""
 
     kind = "loss"
+    trains_scores: ClassVar[bool] = True
+    """If not, it only serves beside a loss that does."""
 
     weight: PositiveFloat = 1.0
 

@@ -2,7 +2,7 @@
 
 from analogyzoo.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
 from analogyzoo.errors import WrongData, ZooError, unknown
-from analogyzoo.hooks import FileFormat, hookimpl
+from analogyzoo.hooks import FileFormat, Published, hookimpl
 from analogyzoo.options import (
     AnyEncoder,
     Component,
@@ -10,6 +10,7 @@ from analogyzoo.options import (
     Location,
     LossOptions,
     Options,
+    PanelEncoderOptions,
     Probability,
     ReasonerOptions,
     refuse,
@@ -30,8 +31,10 @@ __all__ = [
     "Location",
     "LossOptions",
     "Options",
+    "PanelEncoderOptions",
     "PanelFormat",
     "Probability",
+    "Published",
     "ReasonerOptions",
     "Recipe",
     "Resize",

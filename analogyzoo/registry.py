@@ -106,6 +106,8 @@ def _offered(name: str, plugin: object) -> Iterator[Entry]:
         yield from (Entry("model", path.name, name, path) for path in models)
     for formats in manager.hook.analogyzoo_formats():
         yield from (Entry("format", format.name, name, format) for format in formats)
+    for figures in manager.hook.analogyzoo_published():
+        yield from (Entry("figure", f"{each.model} on {each.benchmark}", name, each) for each in figures)
 
 
 @cache

@@ -23,6 +23,8 @@ TINY = {
     "slot-groups": {"size": 48, "hidden": 8, "code": 8, "group_width": 4},
     "slot-grids": {"size": 48, "hidden": 8, "code": 8, "looks": 2},
     "invariants": {"sums": 4, "map_sums": 4, "hidden": 4},
+    "resnet": {"size": 16, "stages": [[4, 1], [8, 1]]},
+    "patch-cnn": {"size": 32, "patch": 16, "filters": 4, "width": 16},
     "cosine": {"width": 16},
     "rule-extractor": {"blocks": [[4, 4], [4, 4]], "kernel": 3, "pooled": 4, "classifier": [8]},
     "group-rules": {"groups": 2, "group_width": 16, "hidden": 16, "code": 8},
@@ -30,8 +32,14 @@ TINY = {
 TINY["dual-stream"] = {"first": {"name": "cnn", **TINY["cnn"]}, "second": {"name": "vit", **TINY["vit"]}}
 
 
-def tiny(name):
-    return {"name": name, **TINY.get(name, {})}
+# The baselines give their encoder and their reasoner one name.
+TINY_ENCODERS = {name: {"size": 32} for name in ("scl", "wren", "mrnet")}
+TINY_ENCODERS |= {"predrnet": {"size": 16, "widths": [4, 8]}, "copinet": {"size": 16, "width": 4}}
+TINY |= {name: {"width": 8} for name in (*TINY_ENCODERS, "context-blind")}
+
+
+def tiny(name, kind=None):
+    return {"name": name, **(TINY | TINY_ENCODERS if kind == "encoder" else TINY).get(name, {})}
 
 
 def tiny_recipe(changes=None, benchmark="raven-synth"):

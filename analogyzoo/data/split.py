@@ -98,9 +98,9 @@ class Benchmark(ABC):
         """At least `count` puzzles of a split, where that is quicker than opening all of it."""
         return self.open(split, format)
 
-    def rules(self, split: Split, index: int) -> str:
-        """What governs one puzzle, in words, as far as its slices do not say."""
-        return ""
+    def rules(self, split: Split, index: int) -> dict[str, str]:
+        """The rule on each aspect of one puzzle, in words, as far as its slices do not say."""
+        return {}
 
     def split(self, name: str, format: PanelFormat) -> Split:
         return self.open(self.find_split(name), format)

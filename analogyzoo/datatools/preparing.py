@@ -16,7 +16,7 @@ from analogyzoo.registry import Registry
 
 class Prepared(NamedTuple):
     split: str
-    count: int | None
+    size: int | None
     """None if endless."""
     official_size: int | None
 

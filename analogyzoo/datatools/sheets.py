@@ -1,13 +1,17 @@
 """A contact sheet of a benchmark's puzzles, with their answers and rules."""
 
+from collections.abc import Collection
+from textwrap import wrap
+
 from PIL.Image import Image
 
 from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.data import Question, to_images
+from analogyzoo.data import Benchmark, Question, Record, Split, to_images
 from analogyzoo.data.split import sample_across_slices
 from analogyzoo.pictures import draw_puzzle, tiled
 from analogyzoo.recipe import load_benchmark
 from analogyzoo.registry import Registry
+from analogyzoo.results import Result
 
 SIDE = 160
 
@@ -20,10 +24,28 @@ def contact_sheet(
     opened = options.build()
     usual = options.scored_split if options.scored_split in opened.splits() else opened.splits()[0]
     puzzles = opened.peek(opened.find_split(split or usual), options.format._replace(size=SIDE), count)
-    records, drawings = puzzles.records(), []
-    for index in sample_across_slices(records, count):
-        record, panels = records[index], to_images(puzzles.batch([index]).panels[0])
-        title = f"{record.id}   {', '.join(record.slices.values())}\n{opened.rules(puzzles, index)}".strip()
-        captions = [f"{choice}{' (answer)' * (choice == record.answer)}" for choice in range(options.task.choices)]
-        drawings.append(draw_puzzle(Question(options.task.grid, panels), captions, record.answer, title))
-    return tiled(drawings)
+    records = puzzles.records()
+    return tiled([drawn(opened, puzzles, index, records[index]) for index in sample_across_slices(records, count)])
+
+
+def drawn(benchmark: Benchmark, split: Split, index: int, record: Record, taken: Collection[int] = ()) -> Image:
+    """One puzzle with its answer and its rules, and with the choices that a model has `taken`."""
+    task, rules = benchmark.options.task, benchmark.rules(split, index)
+    lines = wrap(", ".join(f"{aspect}: {rule}" for aspect, rule in rules.items()), 115)
+    title = "\n".join([f"{record.id}   {', '.join(record.slices.values())}", *lines])
+    captions = [
+        f"{choice}{' (answer)' * (choice == record.answer)}{' (taken)' * (choice in taken)}"
+        for choice in range(task.choices)
+    ]
+    return draw_puzzle(Question(task.grid, to_images(split.batch([index]).panels[0])), captions, record.answer, title)
+
+
+def mistakes(benchmark: Benchmark, result: Result, count: int) -> list[Image]:
+    """Up to `count` puzzles that a result got wrong, spread over all that it did."""
+    wrong = {id: taken for id, (answer, taken) in result.predictions.items() if taken != [answer]}
+    if not wrong:
+        return []
+    split = benchmark.open(result.split, benchmark.options.format)
+    found = [(index, record) for index, record in enumerate(split.records()) if record.id in wrong]
+    chosen = [found[place] for place in sample_across_slices([record for _, record in found], count)]
+    return [drawn(benchmark, split, index, record, wrong[record.id]) for index, record in chosen]

@@ -1,7 +1,7 @@
 """What encoders, reasoners and losses are made from."""
 
-from analogyzoo.nn.blocks import mlp
-from analogyzoo.nn.cells import complete_rows, filled_grids, per_cell
+from analogyzoo.nn.blocks import BasicBlock, conv_bn, conv_bn_relu, mlp
+from analogyzoo.nn.cells import complete_columns, complete_rows, filled_grids, per_cell
 from analogyzoo.nn.interfaces import (
     Encoder,
     Features,
@@ -14,6 +14,7 @@ from analogyzoo.nn.interfaces import (
 from analogyzoo.nn.pixels import Normalize, ink, reformat
 
 __all__ = [
+    "BasicBlock",
     "Encoder",
     "FeatureSpec",
     "Features",
@@ -22,7 +23,10 @@ __all__ = [
     "Normalize",
     "Reasoner",
     "Verdict",
+    "complete_columns",
     "complete_rows",
+    "conv_bn",
+    "conv_bn_relu",
     "filled_grids",
     "ink",
     "mlp",

@@ -35,3 +35,8 @@ def transposed(cells: Tensor, grid: Grid) -> Tensor:
     """`[B, N + K, ...]` with the context read down its columns."""
     order = [row * grid.columns + column for column in range(grid.columns) for row in range(grid.rows)]
     return cells[:, [*order[:-1], *range(grid.context, cells.shape[1])]]
+
+
+def complete_columns(cells: Tensor, grid: Grid) -> Tensor:
+    """`[B, N + K, ...]` to `[B, C - 1 + K, R, ...]`: the full columns, then the last with each choice."""
+    return complete_rows(transposed(cells, grid), Grid(grid.columns, grid.rows))

@@ -23,6 +23,11 @@ class FeatureSpec(NamedTuple):
         """The length of a cell in `Features.vectors()`."""
         return sum(prod(shape) for shape in self.shapes.values())
 
+    @property
+    def map_shape(self) -> tuple[int, int, int]:
+        """`(D, H, W)` of `Features.one_map()`."""
+        return next(iter(self.shapes.values())) if len(self.shapes) == 1 else (self.width, 1, 1)
+
 
 class ModelSpec(NamedTuple):
     """What a loss may build its own heads from."""
@@ -50,6 +55,10 @@ class Features:
         """`[B, N + K, width]`: every map flattened channel-first, and joined."""
         return torch.cat([cells.flatten(2) for cells in self.maps.values()], dim=2)
 
+    def one_map(self) -> Tensor:
+        """`[B, N + K, D, H, W]`: the only map, or else the vectors as a 1 x 1 map."""
+        return next(iter(self.maps.values())) if len(self.maps) == 1 else self.vectors()[..., None, None]
+
 
 @dataclass
 class Verdict:
@@ -72,6 +81,10 @@ class Encoder(nn.Module, ABC):
 
     def load_pretrained(self) -> None:
         """Fetch outside weights. Only a fresh training run calls this, so saved models load offline."""
+
+    def attention(self, panels: Tensor) -> dict[str, Tensor]:
+        """Where it looks in one puzzle `[1, P, channels, H, W]`, if it attends: heat maps `[P, h, w]` by title."""
+        return {}
 
 
 class Reasoner(nn.Module, ABC):

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from analogyzoo.nn.cells import transposed
 from analogyzoo.nn.interfaces import Encoder, Features, Reasoner, Verdict
 from analogyzoo.recipe import Recipe
+from analogyzoo.task import Task
 
 
 class Model(nn.Module):
@@ -32,6 +35,18 @@ class Model(nn.Module):
 
     def count_parameters(self) -> int:
         return sum(parameter.numel() for parameter in self.parameters())
+
+    def count_gflops(self, task: Task) -> float:
+        """For one puzzle's forward pass, in products of matrices and convolutions. A multiply-add counts as two."""
+        from torch.utils.flop_counter import FlopCounterMode
+
+        size, channels, _ = self.encoder.format
+        device = next(self.parameters()).device
+        panels = torch.zeros(1, task.panels, channels, size, size, dtype=torch.uint8, device=device)
+        # Fused attention, and the fast paths taken without gradients, hide their products from the counter.
+        with torch.enable_grad(), sdpa_kernel(SDPBackend.MATH), FlopCounterMode(display=False) as counter:
+            self(panels)
+        return counter.get_total_flops() / 1e9
 
     def _columns(self, panels: Tensor, features: Features) -> Features:
         if features.grid != self.grid:  # a row encoder has to read the columns afresh

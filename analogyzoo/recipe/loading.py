@@ -142,7 +142,7 @@ def _explain(problem: ErrorDetails, settings: dict[str, Any], layers: list[Layer
     else:
         message = f"{problem['msg']}, got {problem['input']!r}."
     culprit = max(reversed(layers), key=lambda layer: _reach(layer.settings, path), default=None)
-    return ": ".join(filter(None, [culprit and culprit.origin, ".".join(path), message]))  # type: ignore[list-item]
+    return ": ".join(filter(None, [culprit and culprit.origin, ".".join(path), message]))
 
 
 def _reach(settings: Any, path: list[str]) -> int:

@@ -44,7 +44,7 @@ class Group(Options):
 class Optimizer(Options):
     name: Literal["adamw", "adam", "muon"] = "adamw"
     lr: PositiveFloat = 3e-4
-    betas: Annotated[list[Beta], Field(min_length=2, max_length=2)] = Field([0.9, 0.999])
+    betas: Annotated[list[Beta], Field(min_length=2, max_length=2)] = Field(default=[0.9, 0.999])
     weight_decay: NonNegativeFloat = 0.0
     clip_norm: PositiveFloat | None = None
     groups: list[Group] = Field(default_factory=list)
@@ -174,6 +174,9 @@ class Recipe(Options):
             for component in part.family():
                 if reason := component.objection(self):
                     raise refuse(key, reason)
+        if not any(loss.trains_scores for loss in self.loss):
+            reason = "alone never trains the scores. List it beside a loss such as 'cross-entropy'."
+            raise refuse("loss", f"'{self.loss[0].name}' {reason}")
         flips = self.train.augment.flip_horizontal or self.train.augment.flip_vertical
         for name, label in self.labels.items():
             if flips and not label.survives_flips:

@@ -16,6 +16,7 @@ from analogyzoo.plugin import (
     Label,
     LossOptions,
     Options,
+    PanelEncoderOptions,
     ReasonerOptions,
     Recipe,
     hookimpl,
@@ -56,17 +57,17 @@ RAVEN_GRIDS = [
 ]
 
 
-class GroupedCnn(EncoderOptions):
+class GroupedCnn(PanelEncoderOptions):
     """A small CNN that sums what it finds over the panel, and sorts it into groups."""
 
     implementation = "analogyzoo_compact.grouped_cnn:GroupedCnnEncoder"
 
     name: str = "grouped-cnn"
-    size: PositiveInt = 80
-    channels: Literal[1, 3] = 1
     patch: PositiveInt = 4
     stem: PositiveInt = 32
-    layers: list[Annotated[list[PositiveInt], Field(min_length=2, max_length=2)]] = Field([[48, 2], [48, 1], [96, 2]])
+    layers: list[Annotated[list[PositiveInt], Field(min_length=2, max_length=2)]] = Field(
+        default=[[48, 2], [48, 1], [96, 2]]
+    )
     """The channels and the stride of each 3 x 3 convolution."""
     hidden: PositiveInt = 256
     width: PositiveInt = 256
@@ -106,7 +107,7 @@ class PairGeometry(EncoderOptions):
 
     name: str = "pair-geometry"
     size: PositiveInt = 192
-    windows: list[PositiveInt] = Field([1, 3, 4], min_length=1)
+    windows: list[PositiveInt] = Field(default=[1, 3, 4], min_length=1)
     """It looks for the object in the first cell of grids with this many columns."""
     hidden: PositiveInt = 192
 
@@ -162,6 +163,7 @@ class Auxiliary(LossOptions):
     """Predicts a benchmark's labels from the features or the relations. Use it beside a loss on the scores."""
 
     implementation = "analogyzoo_compact.auxiliary:AuxiliaryLoss"
+    trains_scores = False
 
     name: str = "auxiliary"
     heads: list[Head] = Field(default_factory=list)
@@ -177,8 +179,6 @@ class Auxiliary(LossOptions):
         declared = recipe.declared_labels
         if not declared:
             return f"'auxiliary' learns from labels, and '{recipe.benchmark.name}' declares none."
-        if all(isinstance(loss, Auxiliary) for loss in recipe.loss):
-            return "'auxiliary' alone never trains the scores. List it beside a loss such as 'cross-entropy'."
         for head in self.heads:
             if head.label not in declared:
                 return unknown("label", head.label, declared)

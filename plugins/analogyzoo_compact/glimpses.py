@@ -80,7 +80,7 @@ def _look(ink: Tensor) -> tuple[Tensor, Tensor]:
         6 * (colour - colour.roll(1, dims=1)),
         2 * colours.amax(dim=2),
     ]
-    return torch.cat(statistics, dim=1), F.normalize(views, dim=(2, 3))
+    return torch.cat(statistics, dim=1), F.normalize(views.flatten(2), dim=2).view_as(views)
 
 
 def _polar(ink: Tensor, centre: Tensor, scale: Tensor) -> Tensor:

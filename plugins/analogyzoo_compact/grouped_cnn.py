@@ -7,7 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from analogyzoo.nn import Encoder, Features, FeatureSpec, ink, mlp, per_cell
-from analogyzoo.plugin import Grid, PanelFormat
+from analogyzoo.plugin import Grid
 from analogyzoo_compact import GroupedCnn
 
 
@@ -22,11 +22,11 @@ class GroupedCnnEncoder(Encoder):
             convolution = nn.Conv2d(width, after, 3, stride, padding=1, bias=False)
             self.trunk.extend([convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)])
             width, side = after, ceil(side / stride)
-        self.trunk.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.trunk.to(memory_format=torch.channels_last)
         self.detect = nn.Linear(width, options.hidden)
         self.places = nn.Parameter(0.5 * torch.randn(1, side * side, options.hidden))
         self.sort = nn.Sequential(nn.BatchNorm1d(options.hidden), mlp(options.hidden, options.hidden, options.width))
-        self.format = PanelFormat(options.size, options.channels)
+        self.format = options.format
         self.output = FeatureSpec(grid, {"vector": (options.width, 1, 1)})
 
     def forward(self, panels: Tensor) -> Features:

@@ -52,7 +52,8 @@ class IndexReader(FileBenchmark):
             raise ZooError("\n".join(faults))
 
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
-        return Puzzle(open_images(entry.files, contents), *entry.facts, labels={})
+        answer, slices = entry.facts
+        return Puzzle(open_images(entry.files, contents), answer, slices, {})
 
     def _entry(self, index: PurePosixPath, mapper: Mapper, record: Record, number: int, slices: list[str]) -> Entry:
         task, (context, choices) = self.options.task, mapper.pictures(record)

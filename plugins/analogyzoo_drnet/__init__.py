@@ -11,10 +11,9 @@ from analogyzoo.plugin import (
     AnyEncoder,
     Component,
     EncoderOptions,
-    PanelFormat,
+    PanelEncoderOptions,
     Probability,
     ReasonerOptions,
-    Resize,
     hookimpl,
     refuse,
 )
@@ -26,33 +25,25 @@ def _odd(kernel: int) -> int:
     return kernel
 
 
+Activation = Literal["relu", "elu"]
 Kernel = Annotated[PositiveInt, AfterValidator(_odd)]
 Blocks = Annotated[list[Annotated[list[PositiveInt], Field(min_length=2, max_length=2)]], Field(min_length=1)]
 """The hidden and output channels of each residual block."""
 
 
-class Stream(EncoderOptions):
-    size: PositiveInt = 80
-    channels: Literal[1, 3] = 1
-    resize: Resize = "bilinear"
-
-    @property
-    def format(self) -> PanelFormat:
-        return PanelFormat(self.size, self.channels, self.resize)
-
-
-class Cnn(Stream):
+class Cnn(PanelEncoderOptions):
     """DRNet's convolutional stream. Each block shrinks the panel fourfold."""
 
     implementation = "analogyzoo_drnet.streams:CnnStream"
 
     name: str = "cnn"
-    blocks: Blocks = Field([[64, 64], [64, 16]])
+    blocks: Blocks = Field(default=[[64, 64], [64, 16]])
     kernel: Kernel = 7
+    activation: Activation = "relu"
     dropout: Probability = 0.1
 
 
-class Vit(Stream):
+class Vit(PanelEncoderOptions):
     """DRNet's transformer stream."""
 
     implementation = "analogyzoo_drnet.streams:VitStream"
@@ -71,6 +62,28 @@ class Vit(Stream):
         if self.width % self.heads:
             raise refuse("heads", f"{self.heads} heads do not divide a width of {self.width}.")
         return self
+
+
+class ResNet(PanelEncoderOptions):
+    """DCNet's second stream: a ResNet with no pooling in its stem."""
+
+    implementation = "analogyzoo_drnet.streams:ResNetStream"
+
+    name: str = "resnet"
+    stages: Blocks = Field(default=[[64, 3], [128, 4], [256, 6], [512, 3]])
+    """The channels and the number of blocks of each stage."""
+    kernel: Kernel = 3
+
+
+class PatchCnn(PanelEncoderOptions):
+    """DRNet-P's second stream: one layer of filters on patches that do not overlap, and a linear read-out."""
+
+    implementation = "analogyzoo_drnet.streams:PatchStream"
+
+    name: str = "patch-cnn"
+    patch: PositiveInt = 20
+    filters: PositiveInt = 300
+    width: PositiveInt = 400
 
 
 class DualStream(EncoderOptions):
@@ -94,15 +107,16 @@ class RuleExtractor(ReasonerOptions):
     implementation = "analogyzoo_drnet.rule_extractor:RuleExtractorReasoner"
 
     name: str = "rule-extractor"
-    blocks: Blocks = Field([[64, 128], [128, 64]])
+    blocks: Blocks = Field(default=[[64, 128], [128, 64]])
     kernel: Kernel = 7
+    activation: Activation = "relu"
     dropout: Probability = 0.1
     pooled: PositiveInt = 16
     """The length that the last block's output is averaged down to."""
-    classifier: list[PositiveInt] = Field([512, 256])
+    classifier: list[PositiveInt] = Field(default=[512, 256])
     classifier_dropout: Probability = 0.5
 
 
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [Cnn, Vit, DualStream, RuleExtractor]
+    return [Cnn, Vit, ResNet, PatchCnn, DualStream, RuleExtractor]

@@ -63,6 +63,13 @@ class DualStreamEncoder(Encoder):
         self.first.load_pretrained()
         self.second.load_pretrained()
 
+    def attention(self, panels: Tensor) -> dict[str, Tensor]:
+        return {
+            f"{title} ({place})": heat
+            for place, stream in {"first": self.first, "second": self.second}.items()
+            for title, heat in stream.attention(reformat(panels, stream.format)).items()
+        }
+
     def _vectors(self, stream: Encoder, panels: Tensor) -> Tensor:
         features = stream(reformat(panels, stream.format))
         if features.grid == self.output.grid:

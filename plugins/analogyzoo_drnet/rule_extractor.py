@@ -21,25 +21,17 @@ class RuleExtractorReasoner(Reasoner):
         for hidden, after in options.blocks:
             if len(self.extractor):
                 self.extractor.append(nn.MaxPool2d((1, 6), stride=(1, 4), padding=(0, 1)))
-            self.extractor.append(
-                ResidualBlock((width, hidden, after), options.kernel, options.dropout, over_images=False)
-            )
+            self.extractor.append(ResidualBlock((width, hidden, after), options, over_images=False))
             width = after
         self.extractor.extend([nn.AdaptiveAvgPool2d((1, options.pooled)), nn.Flatten()])
-        self.extractor.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.extractor.to(memory_format=torch.channels_last)
         self.relation_width = width * options.pooled
 
         widths = [self.relation_width, *options.classifier]
         self.classifier = nn.Sequential()
         for before, after in pairwise(widths):
-            self.classifier.extend(
-                [
-                    nn.Linear(before, after),
-                    nn.ELU(),
-                    nn.BatchNorm1d(after),
-                    nn.Dropout(options.classifier_dropout),
-                ]
-            )
+            drop = nn.Dropout(options.classifier_dropout)
+            self.classifier.extend([nn.Linear(before, after), nn.ELU(), nn.BatchNorm1d(after), drop])
         self.classifier.append(nn.Linear(widths[-1], 1))
 
     def forward(self, features: Features) -> Verdict:

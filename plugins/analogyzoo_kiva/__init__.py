@@ -40,11 +40,11 @@ class KivaSynth(GeneratorOptions):
     }
 
     name: str = "kiva-synth"
-    validation_size: int = Field(1376, gt=0)
-    test_size: int = Field(1376, gt=0)
-    concepts: list[ConceptSet] = Field(["challenge"], min_length=1)
+    validation_size: int = Field(default=1376, gt=0)
+    test_size: int = Field(default=1376, gt=0)
+    concepts: list[ConceptSet] = Field(default=["challenge"], min_length=1)
     """The concepts of all these sets are taken in turn."""
-    count_columns: list[Literal[3, 4]] = Field([3], min_length=1)
+    count_columns: list[Literal[3, 4]] = Field(default=[3], min_length=1)
     """Copies stand in three columns in the challenge, and in four in the original benchmark."""
     wrong_choices: Literal["faithful", "balanced"] = "faithful"
     """`balanced` makes each option as likely to be right, so that the options alone say nothing."""

@@ -57,8 +57,8 @@ class ChallengeReader(FileBenchmark):
         beside = (path for file in files if (path := self.source.path.with_name(file)).is_file())
         if name := next(filter(None, inside), None):
             where, content = self.source.show(name), self.source.read_one(name)
-        elif path := next(beside, None):
-            where, content = str(path), path.read_bytes()
+        elif outside := next(beside, None):
+            where, content = str(outside), outside.read_bytes()
         else:
             return None
         records = read_json(content, where)

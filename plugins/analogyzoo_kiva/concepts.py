@@ -53,7 +53,7 @@ class State(NamedTuple):
     """All that a panel shows of its object."""
 
     matrix: Matrix = (1, 0, 0, 1)
-    count: int = 1
+    copies: int = 1
     tint: str | None = None
 
     def after(self, change: Change) -> "State":
@@ -61,7 +61,7 @@ class State(NamedTuple):
         for domain in (REFLECT, ROTATION, RESIZING):
             if domain in change:
                 matrix = _product(_matrix_of(domain, change[domain]), matrix)
-        count = counted(self.count, change[COUNTING]) if COUNTING in change else self.count
+        count = counted(self.copies, change[COUNTING]) if COUNTING in change else self.copies
         return State(matrix, count, change.get(COLOUR, self.tint))
 
 

@@ -95,15 +95,17 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         if format.channels == 3:
             return pixels
         return (
-            np.einsum("bpchw,c->bphw", pixels, np.float32([0.299, 0.587, 0.114])).round().astype(np.uint8)[:, :, None]
+            np.einsum("bpchw,c->bphw", pixels, np.array([0.299, 0.587, 0.114], np.float32))
+            .round()
+            .astype(np.uint8)[:, :, None]
         )
 
-    def rules(self, split: Split, index: int) -> str:
-        return self.concepts[index % len(self.concepts)].name
+    def rules(self, split: Split, index: int) -> dict[str, str]:
+        return self.concepts[index % len(self.concepts)].change
 
     def label(self, puzzles: Sequence[Trial]) -> dict[str, Array]:
         return {
-            "copies": np.array([[[state.count - 1] for state in trial.states] for trial in puzzles]),
+            "copies": np.array([[[state.copies - 1] for state in trial.states] for trial in puzzles]),
             "tint": np.array([[[TINT_CLASSES.index(state.tint)] for state in trial.states] for trial in puzzles]),
             "pose": np.array([[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]),
             "stretch": np.log2([_stretches(trial) for trial in puzzles]),

@@ -28,7 +28,7 @@ def draw_panel(canvas: Array, ink: Array, state: State, zoom: float, columns: in
     small = cv2.resize(ink, sides.tolist(), interpolation=cv2.INTER_AREA)
     sprite = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
     planes = np.invert(cv2.split(sprite))
-    for copy in range(state.count):
+    for copy in range(state.copies):
         top, left = (place * size // columns for place in divmod(copy, columns))
         canvas[:, top : top + cell, left : left + cell] = planes
 
@@ -41,7 +41,8 @@ def roughen(canvases: Array, random: np.random.Generator) -> None:
         matrix = cv2.getRotationMatrix2D((size / 2, size / 2), turn, 1 + zoom)
         matrix[:, 2] += shift
         nudged = cv2.warpAffine(cv2.merge(list(canvas[::-1])), matrix, (size, size), borderValue=(255, 255, 255))
-        canvas[::-1] = cv2.split(cv2.imdecode(cv2.imencode(".jpg", nudged, quality)[1], cv2.IMREAD_COLOR))
+        compressed = cv2.imdecode(cv2.imencode(".jpg", nudged, quality)[1], cv2.IMREAD_COLOR)
+        canvas[::-1] = cv2.split(np.asarray(compressed))
 
 
 @cache

@@ -77,7 +77,7 @@ def _starts(random: Random, concept: Concept) -> tuple[State, State]:
         menu = _start_menu(domain, parameter, concept)
         for place, start in enumerate([random.choice(menu)] * 2 if easy else random.sample(menu, 2)):
             state = starts[place]
-            starts[place] = state._replace(count=int(start)) if domain == COUNTING else state.after({domain: start})
+            starts[place] = state._replace(copies=int(start)) if domain == COUNTING else state.after({domain: start})
     return starts[0], starts[1]
 
 
@@ -110,9 +110,9 @@ def _mistakes(random: Random, concept: Concept, varied: str, test: State) -> lis
     if len(concept.change) > 1 and varied == ROTATION:
         wrong = [f"{int(right) + miss:+}" for miss in (-90, 90)]
     elif len(concept.change) > 1 and varied == COUNTING:
-        count = counted(test.count, right)
+        count = counted(test.copies, right)
         misses = [miss for miss in (-1, 1, -2, 2) if 1 <= count + miss <= 9][:2]
-        wrong = [f"{count + miss - test.count:+}" for miss in misses]
+        wrong = [f"{count + miss - test.copies:+}" for miss in misses]
     elif varied == COUNTING and random.random() < 0.5:  # one step the wrong way
         wrong[0] = "-1" if right[0] in "+d" else "+1"
     return [_with(concept.change, varied, parameter) for parameter in wrong]
@@ -125,10 +125,10 @@ def _with(change: Change, domain: str, parameter: str | None) -> Change:
 
 def _is_sound(plan: Plan) -> bool:
     a, b, c, right, *wrong = states = plan.states
-    if not all(state.count for state in states) or len({right, *wrong}) < 3:
+    if not all(state.copies for state in states) or len({right, *wrong}) < 3:
         return False
     if a.tint == b.tint and COLOUR in plan.options[0]:  # a tint that A already has shows nothing
         return False
     # 2 to 4 is both +2 and x2, and the other reading must not lead to a wrong option.
-    readings = [rule for rule in PARAMETERS[COUNTING] if counted(a.count, rule) == b.count]
-    return all(right._replace(count=counted(c.count, rule)) not in wrong for rule in readings)
+    readings = [rule for rule in PARAMETERS[COUNTING] if counted(a.copies, rule) == b.copies]
+    return all(right._replace(copies=counted(c.copies, rule)) not in wrong for rule in readings)

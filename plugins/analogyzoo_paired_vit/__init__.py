@@ -35,6 +35,8 @@ class PairedVit(Backbone):
     """Keep only the backbone's first blocks."""
     segment_std: NonNegativeFloat = 0.02
     """The spread of the initial segment vectors. The author's code has 1."""
+    skip_blank: bool = False
+    """Leave out the patches that are white all over. It is a different function, and several times quicker."""
 
     @property
     def reads_rows(self) -> bool:

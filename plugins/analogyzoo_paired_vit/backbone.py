@@ -21,7 +21,7 @@ def create_backbone(options: Backbone, pretrained: bool) -> Any:
     if "." in name and name not in (tagged := timm.list_pretrained()):
         raise ZooError(f"encoder.backbone: {unknown('timm weights', name, tagged)}")
     config = timm.get_pretrained_cfg(name)
-    sized = {"img_size": options.size} if config and config.fixed_input_size else {}
+    sized: dict[str, Any] = {"img_size": options.size} if config and config.fixed_input_size else {}
     try:
         model = timm.create_model(name, pretrained=pretrained, num_classes=0, **sized)
     except Exception as error:

@@ -69,11 +69,12 @@ class PgmReader(ArrayBenchmark):
         for kind, names in BITS.items():
             found = [name for name in names if name in present]
             slices[kind] = found[0] if len(found) == 1 else "several"
-        return slices, {"meta_target": triples.any(axis=0)[None], "triples": triples.reshape(1, -1)}
+        return slices, {"meta_target": triples.max(axis=0, keepdims=True), "triples": triples.reshape(1, -1)}
 
-    def rules(self, split: Split, index: int) -> str:
+    def rules(self, split: Split, index: int) -> dict[str, str]:
         triples = split.batch([index], ["triples"]).labels["triples"].reshape(4, -1) > 0
-        return ", ".join(" ".join(BIT_NAMES[triple]) for triple in triples if triple.any())
+        named = (BIT_NAMES[triple].tolist() for triple in triples if triple.any())
+        return {" ".join(names[:-1]): names[-1] for names in named}
 
 
 class VapReader(PgmReader):

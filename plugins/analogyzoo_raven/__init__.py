@@ -48,7 +48,7 @@ class RavenSynth(GeneratorOptions):
     writers: ClassVar = {"npz": "analogyzoo_raven.writer:write_npz"}
 
     name: str = "raven-synth"
-    layouts: list[LayoutName] = Field(list(get_args(LayoutName)), min_length=1)
+    layouts: list[LayoutName] = Field(default=list(get_args(LayoutName)), min_length=1)
     """Taken in turn, so a name given twice comes twice as often."""
     wrong_choices: Literal["i-raven", "raven", "raven-fair"] = "i-raven"
     held_out: list[Attribute] = Field(default_factory=list)

@@ -56,7 +56,7 @@ class RavenGenerator(GeneratedBenchmark[Matrix]):
     def draw(self, puzzles: Sequence[Matrix], format: PanelFormat) -> Array:
         return render([(LAYOUTS[puzzle.layout], puzzle.panels) for puzzle in puzzles], format)
 
-    def rules(self, split: Split, index: int) -> str:
+    def rules(self, split: Split, index: int) -> dict[str, str]:
         return in_words(split.batch([index], ["rule"]).labels["rule"].flat)
 
     def label(self, puzzles: Sequence[Matrix]) -> dict[str, Array]:

@@ -66,7 +66,7 @@ class RavenReader(ArrayBenchmark):
         if reason:
             raise WrongData(f"{self.source.path} is not '{self.options.name}': {reason}.")
 
-    def rules(self, split: Split, index: int) -> str:
+    def rules(self, split: Split, index: int) -> dict[str, str]:
         return in_words(split.batch([index], ["rule"]).labels["rule"].flat)
 
 

@@ -77,7 +77,7 @@ def _layers(
         cv2.polylines(layers, [polygon], True, outline, 2)
     turned = cv2.warpAffine(layers, cv2.getRotationMatrix2D((x, y), 45 * angle - 135, 1), (SIDE, SIDE))
     edge, fill = (_resized(turned[..., layer], size, resize) for layer in range(2))
-    left, top, width, height = cv2.boundingRect(edge | fill)
+    left, top, width, height = cv2.boundingRect(np.maximum(edge, fill))
     window = np.s_[top : top + max(height, 1), left : left + max(width, 1)]
     return window, edge[window].copy(), fill[window].copy()
 

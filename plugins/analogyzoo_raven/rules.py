@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from math import isnan
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -81,13 +82,13 @@ def choose_rules(
     return Rules(layout, tuple(looks), uniform=random.random() < 0.25)
 
 
-def in_words(classes: Iterable[float]) -> str:
-    """The label `rule`, with a line for each component."""
-    phrases = []
-    for place, rule in enumerate(int(rule) for rule in classes if rule == rule):  # NaN: no second component
+def in_words(classes: Iterable[float]) -> dict[str, str]:
+    """The label `rule`, which is NaN where there is no second component."""
+    words = {}
+    for place, rule in enumerate(int(rule) for rule in classes if not isnan(rule)):
         aspect = "count" if place % 4 == 0 and 0 < rule < 4 else ASPECTS[place % 4]
-        phrases.append(f"{aspect}: {RULE_NAMES[rule if rule < 4 else rule - 3]}")
-    return "\n".join(", ".join(phrases[start : start + 4]) for start in range(0, len(phrases), 4))
+        words["second " * (place // 4) + aspect] = RULE_NAMES[rule if rule < 4 else rule - 3]
+    return words
 
 
 def fill(random: Random, component: Component, rules: Rules) -> list[Part]:

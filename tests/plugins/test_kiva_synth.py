@@ -54,22 +54,22 @@ def test_exactly_one_option_follows_the_example(wrong_choices):
             np.reshape(b.matrix, (2, 2)) @ np.linalg.inv(np.reshape(a.matrix, (2, 2))) @ np.reshape(c.matrix, (2, 2))
         )
         counts = {
-            counted(c.count, rule) for rule in ("+0", *PARAMETERS["Counting"]) if counted(a.count, rule) == b.count
+            counted(c.copies, rule) for rule in ("+0", *PARAMETERS["Counting"]) if counted(a.copies, rule) == b.copies
         }
         tint = c.tint if a.tint == b.tint else b.tint
         follows = [
-            np.allclose(option.matrix, linear.flat, atol=1e-4) and option.count in counts and option.tint == tint
+            np.allclose(option.matrix, linear.flat, atol=1e-4) and option.copies in counts and option.tint == tint
             for option in options
         ]
         assert np.flatnonzero(follows).tolist() == [trial.answer]
         assert len({option.tobytes() for option in panels[3:]}) == 3
-        assert trial.objects[0] != trial.objects[1] and all(1 <= state.count <= 9 for state in trial.states)
+        assert trial.objects[0] != trial.objects[1] and all(1 <= state.copies <= 9 for state in trial.states)
 
 
 def test_balanced_options_do_not_give_the_answer_away():
     def middle_count_is_right(mode):
         _, trials = sample(2000, wrong_choices=mode)
-        counts = [([state.count for state in trial.states[3:]], trial.answer) for trial in trials]
+        counts = [([state.copies for state in trial.states[3:]], trial.answer) for trial in trials]
         return np.mean([own[answer] == sorted(own)[1] for own, answer in counts if len(set(own)) == 3])
 
     assert middle_count_is_right("faithful") > 0.7

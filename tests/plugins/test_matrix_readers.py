@@ -90,7 +90,9 @@ def test_the_real_pgm_puzzle(real_data):
     assert answers.tolist() == [6] and split.records()[0].id == "50679"
     assert np.abs(np.diff(panels.astype(int))).mean() < 5  # read along the wrong axis, it is noise
     stored = np.load(next(real_data.glob("matrices/released/pgm/*")))["relation_structure"].astype(str)
-    named = ", ".join(map(" ".join, stored)).replace("color", "colour").replace("_", " ")
+    named = {
+        f"{kind} {attribute}".replace("color", "colour"): rule.replace("_", " ") for kind, attribute, rule in stored
+    }
     assert source.rules(split, 0) == named
     with pytest.raises(ZooError, match=r"PGM_attr\.rels_test_1\.npz"):
         evaluate("chance", f"pgm/held-out-triples={real_data}/matrices/released")
