@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from analogyzoo.evaluation import evaluate as evaluate
     from analogyzoo.evaluation import predict as predict
     from analogyzoo.leaderboard import build_leaderboard as build_leaderboard
+    from analogyzoo.leaderboard import sweep as sweep
     from analogyzoo.recipe import load_recipe as load_recipe
     from analogyzoo.registry import Registry as Registry
     from analogyzoo.sharing import export as export
+    from analogyzoo.sharing import push as push
     from analogyzoo.trained import load_model as load_model
     from analogyzoo.training import train as train
 
@@ -28,6 +30,8 @@ _HOMES = {
     "load_model": "trained",
     "load_recipe": "recipe",
     "predict": "evaluation",
+    "push": "sharing",
+    "sweep": "leaderboard",
     "train": "training",
 }
 

@@ -8,6 +8,10 @@ class ZooError(Exception):
     """A mistake that the user can mend. Its message names the cause and the remedy."""
 
 
+class NoData(ZooError):
+    """A benchmark's files, or one of its splits, are not there."""
+
+
 class WrongData(ZooError):
     """The files are sound, but are not the benchmark that was asked for. One such file settles it."""
 

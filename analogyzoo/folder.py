@@ -1,6 +1,8 @@
 """The model folder: `recipe.yaml`, `model.safetensors` and `model.json`. Nothing here imports torch."""
 
-from dataclasses import dataclass
+import os
+import re
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -8,11 +10,13 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from analogyzoo.errors import ZooError, unknown
-from analogyzoo.recipe import Recipe, load_recipe
+from analogyzoo.recipe import Recipe, load_saved_recipe
 from analogyzoo.registry import Registry, installed
 from analogyzoo.storage import Stored, digest
 
 RECIPE, WEIGHTS, CARD = "recipe.yaml", "model.safetensors", "model.json"
+README, LAST, METRICS = "README.md", "last.safetensors", "metrics.jsonl"
+HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 class Provenance(BaseModel):
@@ -71,13 +75,15 @@ class ModelFolder:
 
     @classmethod
     def find(cls, model: str | PathLike[str], registry: Registry | None = None) -> "ModelFolder":
-        """Open a bundled model by its name, or a folder that `train` wrote."""
+        """Open a bundled model by its name, a folder that `train` wrote, or a model on the Hub by its id."""
         registry = registry or installed()
         bundled = registry.models()
         path = bundled.get(model) if isinstance(model, str) else None
         path = path or Path(model).expanduser()
         if path.name == WEIGHTS:
             path = path.parent
+        if isinstance(model, str) and HUB_ID.fullmatch(model) and not Path(model.partition("/")[0]).exists():
+            return replace(cls.find(_downloaded(model), registry), name=model.partition("/")[2])
         if not path.is_dir():
             if str(model) in registry.recipes():
                 raise ZooError(f"'{model}' is a recipe, with no weights yet: analogyzoo train {model} --out DIR")
@@ -87,7 +93,20 @@ class ModelFolder:
                 f"{path} is not a model folder: it has no {', '.join(missing)}. "
                 "If its training was cut short, continue it with --resume."
             )
-        return cls(path.resolve().name, path, load_recipe(path / RECIPE, registry=registry), Card.read(path / CARD))
+        return cls(path.resolve().name, path, load_saved_recipe(path / RECIPE, registry), Card.read(path / CARD))
 
     def weights_digest(self) -> str:
         return digest((self.path / WEIGHTS).read_bytes())
+
+
+def _downloaded(hub_id: str) -> Path:
+    """Only the three files of a model folder are fetched, whatever else the repository holds."""
+    from huggingface_hub import snapshot_download
+
+    try:
+        endpoint = os.environ.get("HF_ENDPOINT")
+        return Path(snapshot_download(hub_id, allow_patterns=[RECIPE, WEIGHTS, CARD], endpoint=endpoint))
+    except Exception as error:  # its errors come from whichever HTTP library its version uses
+        raise ZooError(
+            f"'{hub_id}' is no folder here, and did not load from the Hub ({type(error).__name__})."
+        ) from None

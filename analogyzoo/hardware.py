@@ -29,8 +29,9 @@ def describe(device: torch.device) -> str:
     return f"{platform.machine()} CPU, threads: {torch.get_num_threads()}"
 
 
-def reuse_freed_memory() -> None:
-    """Ask glibc to keep a step's freed tensors for the next step. Faulting them in again is slow."""
+def tune_for_training() -> None:
+    """Let cuDNN pick its quickest kernels, and have glibc keep a step's freed tensors for the next step."""
+    torch.backends.cudnn.benchmark = True
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(trim_threshold, 2**30)

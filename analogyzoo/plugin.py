@@ -1,7 +1,7 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
 from analogyzoo.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
-from analogyzoo.errors import WrongData, ZooError, unknown
+from analogyzoo.errors import NoData, WrongData, ZooError, unknown
 from analogyzoo.hooks import FileFormat, Published, hookimpl
 from analogyzoo.options import (
     AnyEncoder,
@@ -30,6 +30,7 @@ __all__ = [
     "Label",
     "Location",
     "LossOptions",
+    "NoData",
     "Options",
     "PanelEncoderOptions",
     "PanelFormat",

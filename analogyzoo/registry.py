@@ -1,9 +1,11 @@
 """Finds plugins, and knows what each one provides."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import entry_points
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +34,9 @@ class Entry(NamedTuple):
 
 
 class Registry:
+    may_open_data = True
+    """Whether options that are checked against it may look at their data to complete themselves."""
+
     def __init__(self) -> None:
         self.plugins: dict[str, str | None] = {}
         """Each plugin's name, with the reason if it failed to load."""
@@ -53,6 +58,25 @@ class Registry:
     def register(self, name: str, plugin: object) -> None:
         """Add a module or an object that implements some of the hooks."""
         self._accept(name, list(_offered(name, plugin)))
+
+    def register_file(self, path: Path) -> str:
+        """Run one Python file as a plugin, and return its name. Only the command line and your own code call this."""
+        spec = spec_from_file_location(path.stem, path) if path.is_file() else None
+        if spec is None or spec.loader is None:
+            raise ZooError(f"the plugin {path} is not a .py file.")
+        if (other := find_spec(path.stem)) and Path(other.origin or "").resolve() != path.resolve():
+            raise ZooError(f"the plugin {path} has the name of the module '{path.stem}'. Rename it.")
+        module = sys.modules[path.stem] = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+            entries = list(_offered(path.stem, module))
+        except Exception as error:
+            raise ZooError(f"the plugin {path} did not load: {type(error).__name__}: {error}") from error
+        self._accept(path.stem, entries)
+        return path.stem
+
+    def provided_by(self, plugin: str) -> list[Entry]:
+        return [entry for kind in list(self._entries) for entry in self.entries(kind) if entry.plugin == plugin]
 
     def entries(self, kind: str) -> list[Entry]:
         return [entry for _, entry in sorted(self._entries[kind].items())]

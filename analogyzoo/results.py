@@ -39,6 +39,9 @@ class Subject(BaseModel):
     training_data: str = "untrained"
     pretrained: list[str] = []
     parameters: int = 0
+    gflops: float = 0.0
+    """For one puzzle's forward pass."""
+    validation_accuracy: float | None = None
     training_seconds: float = 0.0
     training_hardware: str = ""
     seed: int | None = None
@@ -71,6 +74,10 @@ class Result(Stored, Score):
     hardware: str
     predictions: dict[str, tuple[int, list[int]]]
     """By puzzle id: the right choice, and those with the top score."""
+
+    def credits(self) -> list[float]:
+        """What each puzzle earned, in the order of `predictions`."""
+        return [(answer in taken) / max(1, len(taken)) for answer, taken in self.predictions.values()]
 
     @property
     def coverage(self) -> str:

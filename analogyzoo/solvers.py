@@ -124,6 +124,8 @@ class SavedModel(Solver):
             training_data=card.provenance.training_data(benchmark.title),
             pretrained=card.provenance.pretrained,
             parameters=card.parameters,
+            gflops=self.loaded.network.count_gflops(benchmark.task),
+            validation_accuracy=card.validation_accuracy,
             training_seconds=card.training_seconds,
             training_hardware=card.hardware,
             seed=recipe.train.seed,

@@ -1,6 +1,7 @@
 """How scores become an accuracy with an interval."""
 
-from math import sqrt
+from collections.abc import Sequence
+from math import comb, erfc, sqrt
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from analogyzoo.errors import ZooError
 
 Array = NDArray[Any]
 Z_95 = 1.959964
+EXACT_UP_TO = 1000
 TIE = 1e-6
 """Scores this close, relative to the best, are tied: equal choices differ by float32 rounding in a batch."""
 
@@ -33,6 +35,15 @@ def wilson_interval(accuracy: float, count: int, z: float = Z_95) -> tuple[float
     centre = (accuracy + spread / 2) / (1 + spread)
     half = z * sqrt(accuracy * (1 - accuracy) / count + spread / (4 * count)) / (1 + spread)
     return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def paired_p_value(differences: Sequence[float]) -> float:
+    """Two-sided, for two models' differences in credit on the same puzzles. Without ties it is McNemar's exact test."""
+    gaps = [gap for gap in differences if abs(gap) > 1e-9]
+    if len(gaps) <= EXACT_UP_TO and len({round(abs(gap), 9) for gap in gaps}) <= 1:
+        fewer = min(wins := sum(gap > 0 for gap in gaps), len(gaps) - wins)
+        return min(1.0, 2 * sum(comb(len(gaps), count) for count in range(fewer + 1)) / 2 ** len(gaps))
+    return erfc(abs(sum(gaps)) / sqrt(2 * sum(gap**2 for gap in gaps)))
 
 
 def distances(choices: Array) -> Array:

@@ -93,10 +93,14 @@ class Stored(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        return cls.parse(path.read_bytes(), path)
+
+    @classmethod
+    def parse(cls, content: str | bytes, path: Path) -> Self:
         try:
-            return cls.model_validate_json(path.read_bytes())
+            return cls.model_validate_json(content)
         except ValidationError as error:
-            problem = error.errors()[0]
+            problem = min(error.errors(), key=lambda problem: problem["loc"] != ("format",))
             if problem["loc"] == ("format",):
                 raise ZooError(f"{path} is in format {problem['input']}. Upgrade analogyzoo to read it.") from None
             raise ZooError(f"{path} is damaged: {'.'.join(map(str, problem['loc']))} {problem['msg']}.") from None

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -7,11 +8,15 @@ from analogyzoo.cli import main
 from support import ROOT, tiny_recipe
 
 
+def pytest_configure(config):
+    if config.option.markexpr != "gpu":  # the other tests expect the CPU's exact arithmetic
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ANALOGYZOO_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("CUDA_VISIBLE_DEVICES", "")
         yield
 
 

@@ -7,7 +7,7 @@ import datasets
 import numpy as np
 
 from analogyzoo.data import to_images
-from analogyzoo.recipe import load_benchmark, load_recipe
+from analogyzoo.recipe import load_benchmark, load_recipe, to_yaml
 from analogyzoo.task import PanelFormat
 
 ROOT = Path(__file__).parents[1]
@@ -97,4 +97,9 @@ def write_mirror(path, written, **columns):
     features = datasets.Features({"id": datasets.Value("int32"), "target": datasets.Value("uint8")} | pictures | arrays)
     path.parent.mkdir(parents=True, exist_ok=True)
     datasets.Dataset.from_list(rows, features).to_parquet(path)
+    return path
+
+
+def to_file(recipe, path):
+    path.write_text(to_yaml(recipe))
     return path

@@ -1,15 +1,31 @@
 """The `analogyzoo` command. Each subcommand is a thin call into a Python function."""
 
 import sys
+from argparse import ArgumentParser
+from pathlib import Path
 
 import typer
 
-from analogyzoo.cli import data, evaluate, export, leaderboard, listing, predict, show, solve, train
+from analogyzoo.cli import (
+    data,
+    evaluate,
+    explain,
+    leaderboard,
+    listing,
+    plugin,
+    predict,
+    share,
+    show,
+    solve,
+    speed,
+    train,
+)
 from analogyzoo.errors import ZooError
 from analogyzoo.progress import console
 
 app = typer.Typer(
     help="A model zoo for visual analogy reasoning.",
+    epilog="With any command, --plugin FILE.py loads one local file as a plugin.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -18,16 +34,28 @@ app.command("list")(listing.command)
 app.command("show")(show.command)
 app.command("train")(train.command)
 app.command("eval")(evaluate.command)
-app.command("leaderboard")(leaderboard.command)
+app.command()(leaderboard.leaderboard)
+app.command()(leaderboard.sweep)
 app.command("solve")(solve.command)
 app.command("predict")(predict.command)
-app.command("export")(export.command)
+app.command("explain")(explain.command)
+app.command("speed")(speed.command)
+app.command()(share.export)
+app.command()(share.push)
 app.add_typer(data.app, name="data")
+app.add_typer(plugin.app, name="plugin")
 
 
 def main() -> None:
+    anywhere = ArgumentParser(prog="analogyzoo", add_help=False, allow_abbrev=False)
+    anywhere.add_argument("--plugin", action="append", default=[], type=Path)
+    given, arguments = anywhere.parse_known_args()
     try:
-        app(prog_name="analogyzoo")
+        for file in given.plugin:
+            from analogyzoo.registry import installed
+
+            installed().register_file(file.expanduser())
+        app(arguments, prog_name="analogyzoo")
     except (ZooError, OSError) as error:
         console.print(f"Error: {error}")
         sys.exit(1)

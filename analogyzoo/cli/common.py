@@ -8,7 +8,9 @@ import typer
 from rich.console import Console
 
 RecipeArgument = Annotated[str, typer.Argument(metavar="RECIPE", help="A shipped recipe's name, or a file.")]
-ModelArgument = Annotated[str, typer.Argument(metavar="MODEL", help="A bundled model, or a folder that `train` wrote.")]
+ModelArgument = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A bundled model, a folder that `train` wrote, or a Hub id.")
+]
 BenchmarkArgument = Annotated[
     str, typer.Argument(metavar="BENCHMARK", help="NAME, NAME=PATH, or a YAML file of its options.")
 ]

@@ -1,11 +1,15 @@
+import os
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from analogyzoo.cli.common import JsonOption, LimitOption, output
-from analogyzoo.errors import ZooError
+from analogyzoo.errors import ZooError, unknown
+
+if TYPE_CHECKING:
+    from analogyzoo.leaderboard import Leaderboard
 
 
 class Format(StrEnum):
@@ -13,36 +17,98 @@ class Format(StrEnum):
     json = "json"
     csv = "csv"
     markdown = "markdown"
+    latex = "latex"
+    html = "html"
 
 
-def command(
+Repeated = list[str] | None
+Seeds = Annotated[str | None, typer.Option(help="A number of seeds, such as 3, or a list, such as 4,7.")]
+By = Annotated[str | None, typer.Option(metavar="SLICE", help="Break each column down, as by layout or domain.")]
+Deviation = Annotated[
+    bool, typer.Option("--deviation", help="Show the seeds' mean and deviation, not median and range.")
+]
+Out = Annotated[Path | None, typer.Option(help="Keep runs and results in this folder, not in the cache.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what is left to do, and its time and disk.")]
+
+
+def leaderboard(
     arguments: Annotated[
-        list[str] | None,
+        Repeated,
         typer.Argument(
             metavar="[MODEL]... [KEY=VALUE]...",
-            help="Models, by default the bundled ones; and changes to the recipes.",
+            help="Models or files of answers, by default the bundled models; and changes to the recipes.",
         ),
     ] = None,
-    recipe: Annotated[list[str] | None, typer.Option(help="Train this on each benchmark. Repeatable.")] = None,
-    benchmark: Annotated[
-        list[str] | None, typer.Option(help="NAME or NAME=PATH; by default the embedded ones. Repeatable.")
-    ] = None,
+    recipe: Annotated[Repeated, typer.Option(help="Train this on each benchmark. Repeatable.")] = None,
+    benchmark: Annotated[Repeated, typer.Option(help="By default the embedded ones. Repeatable.")] = None,
+    results: Annotated[Repeated, typer.Option(help="Merge in a result file, or a folder of them. Repeatable.")] = None,
+    published: Annotated[bool, typer.Option("--published", help="Add the papers' figures, unranked.")] = False,
+    seeds: Seeds = None,
+    by: By = None,
+    deviation: Deviation = False,
     format: Format = Format.table,
     json: JsonOption = False,
     limit: LimitOption = None,
-    out: Annotated[Path | None, typer.Option(help="Keep runs and results here, not in the cache.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what is left to train and to score.")] = False,
+    out: Out = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Compare models and recipes across benchmarks. Finished cells are reused."""
-    from analogyzoo.leaderboard import build_leaderboard, formats
+    from analogyzoo.leaderboard import build_leaderboard
 
-    overrides = [each for each in arguments or () if "=" in each and not Path(each).expanduser().is_dir()]
-    models = [each for each in arguments or () if each not in overrides]
-    board = build_leaderboard(models, recipe or (), benchmark or (), overrides, limit, out, dry_run)
-    writers = {Format.json: formats.to_json, Format.csv: formats.to_csv, Format.markdown: formats.to_markdown}
-    if writer := writers.get(Format.json if json else format):
-        print(writer(board), end="")
+    models, overrides = _parted(arguments)
+    board = build_leaderboard(
+        models, recipe or (), benchmark or (), overrides,
+        seeds=_seeds(seeds), results=results or (), published=published, limit=limit, out=out, dry_run=dry_run,
+    )  # fmt: skip
+    _print(board, Format.json if json else format, by, deviation)
+
+
+def sweep(
+    arguments: Annotated[
+        list[str], typer.Argument(metavar="RECIPE... [KEY=A,B]...", help="Recipes, and the values to try for each key.")
+    ],
+    benchmark: Annotated[Repeated, typer.Option(help="Score on this, not on the recipe's own. Repeatable.")] = None,
+    seeds: Seeds = None,
+    by: By = None,
+    deviation: Deviation = False,
+    format: Format = Format.table,
+    json: JsonOption = False,
+    limit: LimitOption = None,
+    out: Out = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Train every combination of values and seeds, and print one table. Run it again to resume."""
+    from analogyzoo.leaderboard import sweep
+
+    recipes, grid = _parted(arguments)
+    board = sweep(recipes, grid, seeds=_seeds(seeds), benchmarks=benchmark or (), limit=limit, out=out, dry_run=dry_run)
+    _print(board, Format.json if json else format, by, deviation)
+
+
+def _parted(arguments: Repeated) -> tuple[list[str], list[str]]:
+    """The names, and the overrides."""
+    overrides = [each for each in arguments or () if "=" in each and not os.path.exists(each)]  # noqa: PTH110
+    return [each for each in arguments or () if each not in overrides], overrides
+
+
+def _seeds(text: str | None) -> list[int]:
+    numbers = [part.strip() for part in (text or "").split(",") if part.strip()]
+    if not all(number.isdecimal() for number in numbers):
+        raise ZooError(f"--seeds takes a number of seeds, such as 3, or a list, such as 4,7; not '{text}'.")
+    return list(dict.fromkeys(map(int, numbers))) if "," in (text or ",") else list(range(int(numbers[0])))
+
+
+def _print(board: "Leaderboard", format: Format, by: str | None, deviation: bool) -> None:
+    from analogyzoo.leaderboard import formats
+    from analogyzoo.leaderboard.layout import Spread
+
+    spread: Spread = "deviation" if deviation else "range"
+    shown = board.by_slice(by) if by else board
+    if format == Format.table:
+        output.print(formats.to_terminal(shown, spread, output.width))
     else:
-        output.print(formats.to_table(board))
+        print(formats.WRITERS[format](shown, spread), end="")
     if failures := board.failures():
-        raise ZooError("\n  ".join(["some cells failed.", *failures]))
+        raise ZooError("\n  ".join(["some cells have no score.", *failures]))
+    if by and board.slice_names() and by not in board.slice_names():
+        raise ZooError(f"--by: {unknown('slice', by, board.slice_names())}")

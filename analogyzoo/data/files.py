@@ -16,7 +16,7 @@ from analogyzoo.data.shards import Row
 from analogyzoo.data.sources import ARCHIVES, Downloads, Folder, Source
 from analogyzoo.data.split import SPLITS, Benchmark, Puzzle, Record, Split, in_batches
 from analogyzoo.data.table import Table
-from analogyzoo.errors import WrongData, ZooError
+from analogyzoo.errors import NoData, WrongData, ZooError
 from analogyzoo.storage import cache_folder, digest
 from analogyzoo.task import PanelFormat
 
@@ -77,7 +77,7 @@ class FileBenchmark(Benchmark):
         if not path.exists():
             problem = f"{path} does not exist" if self.options.path else f"'{name}' needs its files"
             public = f"`analogyzoo data prepare {name}` downloads them. " * bool(self.options.public_files("test"))
-            raise ZooError(
+            raise NoData(
                 f"{problem}. Give their folder or archive as {name}=PATH, or as benchmark.path=PATH to a "
                 f"recipe. {public}{self.options.download}"
             )
@@ -92,7 +92,7 @@ class FileBenchmark(Benchmark):
             self.source = Downloads(self.source, list(filter(self.wants_archive, archives)))
             entries = list(self.find())
         if not entries:
-            raise ZooError(f"no '{self.options.name}' puzzles in {self.source.path}. Expected {self.expected}.")
+            raise NoData(f"no '{self.options.name}' puzzles in {self.source.path}. Expected {self.expected}.")
         by_split = {split: own for split in SPLITS if (own := [entry for entry in entries if entry.split == split])}
         for own in by_split.values():
             (id, count), *_ = Counter(entry.id for entry in own).most_common(1)

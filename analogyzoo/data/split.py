@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.errors import ZooError
+from analogyzoo.errors import NoData, ZooError
 from analogyzoo.task import PanelFormat, Task
 
 Array = NDArray[Any]
@@ -108,7 +108,7 @@ class Benchmark(ABC):
     def find_split(self, name: str) -> str:
         name = split_named(name) or name
         if name not in (found := self.splits()):
-            raise ZooError(f"'{self.options.name}' has no {name} split here, only: {', '.join(found)}.")
+            raise NoData(f"'{self.options.name}' has no {name} split here, only: {', '.join(found)}.")
         return name
 
 

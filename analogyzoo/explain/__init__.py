@@ -1,0 +1,54 @@
+"""The papers' figures, for any model that has the parts."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+from PIL.Image import Image
+
+from analogyzoo.benchmarks import BenchmarkOptions
+from analogyzoo.errors import ZooError
+from analogyzoo.explain import insides, outcomes, representations
+from analogyzoo.explain.study import Study
+from analogyzoo.progress import console
+from analogyzoo.recipe import load_benchmark
+from analogyzoo.registry import Registry
+from analogyzoo.solvers import SavedModel, find_solver
+from analogyzoo.storage import new_folder
+
+FIGURES: dict[str, Callable[[Study], Figure | Image | None]] = {
+    "rule-tsne": representations.rule_map,
+    "rule-cosines": representations.rule_cosines,
+    "stream-similarity": representations.stream_similarity,
+    "attention": insides.attention,
+    "feature-maps": insides.feature_maps,
+    "accuracy-by-slice": outcomes.accuracy_by_slice,
+    "training-curves": outcomes.training_curves,
+    "mistakes": outcomes.gallery,
+}
+
+
+def explain(
+    model: str | PathLike[str],
+    benchmark: str | BenchmarkOptions,
+    out: str | PathLike[str],
+    split: str | None = None,
+    limit: int = 1000,
+    registry: Registry | None = None,
+) -> list[Path]:
+    """Draw every figure that applies into the new folder `out`, from `limit` puzzles, and return their paths."""
+    solver, out = find_solver(model, registry), Path(out).expanduser()
+    if not isinstance(solver, SavedModel):
+        raise ZooError(f"'{solver.name}' is not a model, and has no parts to explain.")
+    drawn = []
+    with new_folder(out) as folder, matplotlib.rc_context({"text.parse_math": False, "font.size": 9}):
+        study = Study(solver, load_benchmark(benchmark, registry=registry).build(), split, limit)
+        for name, draw in FIGURES.items():
+            if (figure := draw(study)) is not None:
+                (figure.savefig if isinstance(figure, Figure) else figure.save)(folder / f"{name}.png")
+                drawn.append(name)
+    if skipped := [name for name in FIGURES if name not in drawn]:
+        console.print(f"This model and these puzzles give nothing for: {', '.join(skipped)}.")
+    return [out / f"{name}.png" for name in drawn]

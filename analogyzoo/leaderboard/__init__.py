@@ -1,6 +1,7 @@
-"""Scores models and recipes on several benchmarks, and lays the scores out as one table."""
+"""Models and recipes against benchmarks, and sweeps of one recipe against its own settings."""
 
-from analogyzoo.leaderboard.board import Cell, Leaderboard, Row
+from analogyzoo.leaderboard.board import Leaderboard
 from analogyzoo.leaderboard.building import build_leaderboard
+from analogyzoo.leaderboard.sweeping import sweep
 
-__all__ = ["Cell", "Leaderboard", "Row", "build_leaderboard"]
+__all__ = ["Leaderboard", "build_leaderboard", "sweep"]

@@ -1,122 +1,131 @@
-"""The leaderboard as text. Names that users chose stay text in every format."""
+"""The leaderboard for a terminal, and as Markdown, LaTeX, JSON and CSV."""
 
 import csv
 import io
 import json
-import re
+from collections.abc import Callable
 from typing import Any
 
 from rich import box
+from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from analogyzoo.leaderboard.board import Cell, Column, Leaderboard, Row
+from analogyzoo.escaping import as_csv, as_latex, as_markdown
+from analogyzoo.leaderboard.board import Leaderboard
+from analogyzoo.leaderboard.layout import Lines, Spread, centre, lay_out
 
-CAPTION = (
-    "Accuracy in %, measured here; its 95% interval, which leaves out the variance of training; "
-    "and what the model was trained on."
-)
+STUB_WIDTH = 24
 
 
-def to_table(board: Leaderboard) -> Table:
-    table = Table(
-        box=box.SIMPLE_HEAD,
-        caption=CAPTION,
-        caption_justify="left",
-        pad_edge=False,
-        collapse_padding=True,
-        leading=1,
+def to_terminal(board: Leaderboard, spread: Spread = "range", width: int = 80) -> Group:
+    """Columns that do not fit in `width` go on in a further table."""
+    heading, rows, published, notes = lay_out(board, spread)
+    widths = [
+        max(len(line) for row in (heading, *rows, *published) for line in row[at]) + 2 for at in range(len(heading))
+    ]
+    room, pages = width - min(widths[0], STUB_WIDTH + 2), [[0]]
+    for place in range(1, len(heading)):
+        if len(pages[-1]) > 1 and sum(widths[at] for at in pages[-1][1:]) + widths[place] > room:
+            pages.append([0])
+        pages[-1].append(place)
+    tables: list[Table | Text] = []
+    for page in pages:
+        table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False, show_edge=False, leading=1)
+        for at in page:
+            table.add_column(
+                Text("\n".join(heading[at])), justify="right" if at else "left", overflow="fold", no_wrap=at > 0
+            )
+        for row in (*rows, *published):
+            table.add_row(*(_stacked(row[at]) for at in page))
+        tables += [table, Text()]
+    return Group(*tables, *(Text(note, "dim") for note in notes))
+
+
+def to_markdown(board: Leaderboard, spread: Spread = "range") -> str:
+    heading, rows, published, notes = lay_out(board, spread)
+
+    def line(cells: list[Lines]) -> str:
+        return "| " + " | ".join("<br>".join(map(as_markdown, cell)) for cell in cells) + " |"
+
+    rule = "|---|" + "---:|" * (len(heading) - 1)
+    return "\n".join([line(heading), rule, *map(line, rows + published), "", *map(as_markdown, notes), ""])
+
+
+def to_latex(board: Leaderboard, spread: Spread = "range") -> str:
+    """It needs the package `booktabs`."""
+    heading, rows, published, notes = lay_out(board, spread)
+
+    def line(cells: list[Lines]) -> str:
+        stacks = (
+            r" \\ \scriptsize ".join(map(as_latex, filter(None, cell))).join(
+                [rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}", r"\end{tabular}"]
+            )
+            for side, cell in zip("l" + "r" * len(cells), cells, strict=False)
+        )
+        return " & ".join(stacks) + r" \\"
+
+    return "\n".join(
+        [
+            r"\begin{table}\centering",
+            rf"\begin{{tabular}}{{l{'r' * (len(heading) - 1)}}}",
+            *(r"\toprule", line(heading), r"\midrule", *map(line, rows)),
+            *([r"\midrule", *map(line, published)] if published else []),
+            r"\bottomrule\end{tabular}",
+            rf"\caption{{{as_latex(' '.join(notes))}}}",
+            "\\end{table}\n",
+        ]
     )
-    table.add_column("model", overflow="fold")
-    for place, column in enumerate(board.columns):
-        table.add_column(Text("\n".join(_heading(board, place, column))), justify="right", overflow="fold")
-    for row in board.rows:
-        table.add_row(
-            _stacked(_stub(row)),
-            *(_stacked(_lines(board, place, cell)) for place, cell in enumerate(row.cells)),
-        )
-    return table
 
 
-def to_markdown(board: Leaderboard) -> str:
-    def line(cells: list[list[str]]) -> str:
-        escaped = (
-            [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split())) for text in cell] for cell in cells
-        )
-        return "| " + " | ".join("<br>".join(cell) for cell in escaped) + " |"
-
-    heading = line([["model"], *(_heading(board, place, column) for place, column in enumerate(board.columns))])
-    rows = [line([_stub(row), *(_lines(board, *placed) for placed in enumerate(row.cells))]) for row in board.rows]
-    return "\n".join([heading, "|---|" + "---:|" * len(board.columns), *rows, "", CAPTION, ""])
+def to_json(board: Leaderboard, spread: Spread = "range") -> str:
+    return json.dumps(records(board, spread), indent=2) + "\n"
 
 
-def to_json(board: Leaderboard) -> str:
-    return json.dumps(_records(board), indent=2) + "\n"
-
-
-def to_csv(board: Leaderboard) -> str:
-    records, text = _records(board), io.StringIO()
-    writer = csv.DictWriter(text, list(max(records, key=len)), lineterminator="\n")
+def to_csv(board: Leaderboard, spread: Spread = "range") -> str:
+    rows, text = records(board, spread), io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
-    for record in records:  # a spreadsheet would run a name such as `=1+1`
-        writer.writerow(
-            {key: f"'{value}" if re.match(r"[=+\-@\t\r]", str(value)) else value for key, value in record.items()}
-        )
+    writer.writerows({key: as_csv(value) for key, value in row.items()} for row in rows)
     return text.getvalue()
 
 
-def _records(board: Leaderboard) -> list[dict[str, Any]]:
-    """One flat record for each cell."""
-    records = []
+def to_html(board: Leaderboard, spread: Spread = "range") -> str:
+    from analogyzoo.leaderboard.page import page
+
+    return page(board, spread)
+
+
+WRITERS: dict[str, Callable[[Leaderboard, Spread], str]] = {
+    "json": to_json,
+    "csv": to_csv,
+    "markdown": to_markdown,
+    "latex": to_latex,
+    "html": to_html,
+}
+
+
+def records(board: Leaderboard, spread: Spread = "range") -> list[dict[str, Any]]:
+    """One flat record for each cell, and then for each published figure."""
+    found, p_values = [], list(map(board.p_values, range(len(board.columns))))
     for row in board.rows:
-        for column, (status, result, reason) in zip(board.columns, row.cells, strict=True):
-            record: dict[str, Any] = {
-                "model": row.name,
-                "benchmark": column.title,
-                "status": status,
-                "reason": reason,
-            }
-            if result:
-                record |= result.model_dump(
-                    include={"accuracy", "count", "total", "chance", "split", "origin", "generated"}
-                )
-                record |= dict(zip(("low", "high"), result.interval, strict=True))
-                record |= result.model.model_dump(
-                    include={"training_data", "supervision", "parameters", "training_seconds"}
-                )
-                record["pretrained"] = ", ".join(result.model.pretrained)
-            records.append(record)
-    return records
+        for column, cell, tests in zip(board.columns, row.cells, p_values, strict=True):
+            record: dict[str, Any] = {"model": row.name, "benchmark": column.title, "status": cell.status}
+            if result := cell.result:
+                seeds = [each.accuracy for each in cell.results]
+                record |= {"accuracy": centre(cell, spread), "low": result.interval[0], "high": result.interval[1]}
+                record |= {
+                    "seeds": len(seeds),
+                    "min": min(seeds),
+                    "max": max(seeds),
+                    "p_against_leader": tests.get(row.name),
+                }
+                record |= result.model_dump(include={"count", "total", "chance", "split", "origin", "generated"})
+                record |= result.model.model_dump(exclude={"name", "recipe", "seed", "weights"})
+                record |= {"pretrained": ", ".join(result.model.pretrained), "row_mean": row.mean}
+            found.append(record | {"reason": cell.reason})
+    return found + [figure._asdict() | {"status": "published", "origin": "published"} for figure in board.published]
 
 
-def _coverage(board: Leaderboard, place: int) -> str | None:
-    """How many puzzles most of the column's cells were scored on."""
-    counts = [result.coverage for row in board.rows if (result := row.cells[place].result)]
-    return max(counts, key=counts.count, default=None)
-
-
-def _heading(board: Leaderboard, place: int, column: Column) -> list[str]:
-    return [column.title, "generated" if column.generated else "from files", _coverage(board, place) or ""]
-
-
-def _stub(row: Row) -> list[str]:
-    if not row.results or row.results[0].model.weights is None:
-        return [row.name]
-    model = row.results[0].model
-    return [row.name, model.supervision, *(["pretrained"] if model.pretrained else [])]
-
-
-def _lines(board: Leaderboard, place: int, cell: Cell) -> list[str]:
-    result = cell.result
-    if result is None:
-        return [cell.status]
-    own_count = [] if result.coverage == _coverage(board, place) else [result.coverage]
-    return [
-        *result.percent(),
-        *([] if result.model.training_data == "untrained" else [result.model.training_data]),
-        *own_count,
-    ]
-
-
-def _stacked(lines: list[str]) -> Text:
+def _stacked(lines: Lines) -> Text:
     return Text.assemble((lines[0], "bold"), *((f"\n{line}", "dim") for line in lines[1:]))

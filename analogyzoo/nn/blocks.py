@@ -33,8 +33,10 @@ class BasicBlock(nn.Module):
     def __init__(self, before: int, after: int, stride: int = 1, kernel: int = 3) -> None:
         super().__init__()
         self.path = conv_bn_relu(before, after, kernel, stride) + conv_bn(after, after, kernel)
-        self.shortcut = nn.Identity() if (before, stride) == (after, 1) else conv_bn(before, after, 1, stride)
+        self.shortcut = nn.Identity() if (before, stride) == (after, 1) else conv_bn(before, after, 1)
+        self.stride = stride
 
     def forward(self, maps: Tensor) -> Tensor:
         """`[n, before, H, W]` to `[n, after, H / stride, W / stride]`."""
-        return (self.path(maps) + self.shortcut(maps)).relu_()
+        # Not a strided 1 x 1 convolution, whose backward pass crashes oneDNN on few channels with AVX2.
+        return (self.path(maps) + self.shortcut(maps[..., :: self.stride, :: self.stride])).relu_()

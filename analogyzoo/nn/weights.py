@@ -1,5 +1,6 @@
 """Tensors on disk, always as safetensors."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from analogyzoo.storage import replacing
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], note: str | None = None) -> None:
     # Copies, because the format takes neither shared nor channels-last tensors.
     plain = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
-    with replacing(path) as scratch:
-        scratch.write_bytes(save(plain, {"note": note} if note else None))
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.write(save(plain, {"note": note} if note else None))
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave the new name with no content
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], str]:

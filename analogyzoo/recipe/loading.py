@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -39,6 +40,15 @@ def load_recipe(
     return _validate(Recipe, [*layers, *_override_layers(overrides)], registry)
 
 
+def load_saved_recipe(path: Path, registry: Registry | None = None) -> Recipe:
+    """A model folder's recipe. It may be a stranger's, so it extends no other file and opens no data."""
+    settings, sealed = _parse(path.read_bytes(), str(path)), copy(registry or installed())
+    sealed.may_open_data = False
+    if not isinstance(settings, dict):
+        raise ZooError(f"{path} is not a recipe.")
+    return _validate(Recipe, [Layer(str(path), settings)], sealed)
+
+
 def load_benchmark(
     benchmark: str | BenchmarkOptions, overrides: Overrides = (), registry: Registry | None = None
 ) -> BenchmarkOptions:
@@ -51,6 +61,12 @@ def load_benchmark(
         name, _, path = benchmark.partition("=")
         first = Layer(benchmark, {"name": name, "path": path} if path else {"name": name})
     return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], registry or installed())
+
+
+def parse_alternatives(axis: str) -> tuple[str, list[Any]]:
+    """`key=a,b` gives the key and its values. A comma inside brackets, braces or quotes parts nothing."""
+    key, text = _split(axis)
+    return key, _parse(f"[{text}]", f"override {axis}")
 
 
 def to_yaml(recipe: Recipe, shared: bool = False) -> str:
@@ -104,12 +120,17 @@ def _override_layers(overrides: Overrides) -> list[Layer]:
         return [Layer(f"override {key}", nest(key, value)) for key, value in overrides.items()]
     layers = []
     for override in [overrides] if isinstance(overrides, str) else overrides:
-        key, equals, text = override.partition("=")
-        if not equals or not all(key.split(".")):
-            raise ZooError(f"'{override}' is not an override. Write key=value, as in train.steps=100.")
+        key, text = _split(override)
         origin = f"override {override}"
         layers.append(Layer(origin, nest(key, _parse(text, origin))))
     return layers
+
+
+def _split(override: str) -> tuple[str, str]:
+    key, equals, text = override.partition("=")
+    if not equals or not all(key.split(".")):
+        raise ZooError(f"'{override}' is not an override. Write key=value, as in train.steps=100.")
+    return key, text
 
 
 def _validate(schema: type[T], layers: list[Layer], registry: Registry) -> T:

@@ -9,22 +9,31 @@ from typing import Any, Literal
 
 import torch
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import Field
 
 from analogyzoo.errors import ZooError
-from analogyzoo.folder import CARD, RECIPE, WEIGHTS, Card
+from analogyzoo.folder import CARD, LAST, METRICS, README, RECIPE, WEIGHTS, Card, ModelFolder
 from analogyzoo.nn.weights import below, read_tensors, write_tensors
-from analogyzoo.recipe import Recipe, load_recipe, to_yaml
+from analogyzoo.recipe import Recipe, load_saved_recipe, to_yaml
 from analogyzoo.registry import Registry
-from analogyzoo.storage import write_text
+from analogyzoo.sharing import model_card
+from analogyzoo.storage import Stored, write_text
 from analogyzoo.training.learner import Learner
 
-LAST, METRICS, LOCK = "last.safetensors", "metrics.jsonl", ".lock"
-MAY_CHANGE = ("train.steps", "train.patience", "train.checkpoint_every", "train.precision", "train.workers")
+LOCK = ".lock"
+MAY_CHANGE = (
+    "train.steps",
+    "train.patience",
+    "train.checkpoint_every",
+    "train.precision",
+    "train.workers",
+    "train.compile",
+    "train.trackers",
+)
 """What a resumed run may change, besides where its data lies."""
 
 
-class State(BaseModel):
+class State(Stored):
     """The counters of a run. They are saved inside its checkpoint, so the two always agree."""
 
     format: Literal[1] = 1
@@ -34,7 +43,7 @@ class State(BaseModel):
     best_loss: float | None = None
     stale: int = 0
     """Validations since the loss last fell."""
-    scaler: dict[str, Any] = {}
+    scaler: dict[str, Any] = Field(default_factory=dict)
 
 
 class Run:
@@ -54,13 +63,15 @@ class Run:
         if (self.path / CARD).exists() and not (self.path / LAST).exists():
             raise ZooError(f"{self.path} has no {LAST} to resume from. Fine-tune it with train.start_from.")
         before, now = (
-            _flat(load_recipe(self.path / RECIPE, registry=registry).to_dict()),
-            _flat(recipe.to_dict()),
+            flat(load_saved_recipe(self.path / RECIPE, registry).to_dict()),
+            flat(recipe.to_dict()),
         )
         changes = [
             f"{key} was {before.get(key)} and is now {now.get(key)}"
             for key in before | now
-            if before.get(key) != now.get(key) and key not in MAY_CHANGE and not key.endswith(".path")
+            if before.get(key) != now.get(key)
+            and not key.startswith(MAY_CHANGE)
+            and not key.endswith((".path", ".objects"))
         ]
         if changes:
             raise ZooError(f"{self.path} was begun with another recipe: {'; '.join(changes[:5])}. Give a new folder.")
@@ -103,10 +114,15 @@ class Run:
         write_tensors(self.path / LAST, learner.state_dict() | moments, state.model_dump_json())
         state.card.write(self.path / CARD)
 
+    def finish(self, recipe: Recipe, card: Card) -> None:
+        write_text(self.path / README, model_card(ModelFolder(self.path.resolve().name, self.path, recipe, card)))
+        card.write(self.path / CARD)
+
     def restore(self, learner: Learner, optimizer: torch.optim.Optimizer) -> State | None:
         if not (self.path / LAST).exists():
             return None
         tensors, note = read_tensors(self.path / LAST)
+        state = State.parse(note, self.path / LAST)
         learner.load_state_dict({name: tensors[name] for name in learner.state_dict()})
         parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
         moments: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
@@ -116,11 +132,11 @@ class Run:
             # A fused optimiser needs each moment laid out in memory like its parameter.
             moments[int(index)][name] = torch.empty_like(owner).copy_(tensor) if tensor.shape == owner.shape else tensor
         optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
-        return State.model_validate_json(note)
+        return state
 
 
-def _flat(settings: Any, key: str = "") -> dict[str, Any]:
+def flat(settings: Any, key: str = "") -> dict[str, Any]:
     if not isinstance(settings, dict | list):
         return {key[1:]: settings}
     items = settings.items() if isinstance(settings, dict) else enumerate(settings)
-    return {path: leaf for name, value in items for path, leaf in _flat(value, f"{key}.{name}").items()}
+    return {path: leaf for name, value in items for path, leaf in flat(value, f"{key}.{name}").items()}

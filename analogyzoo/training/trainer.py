@@ -1,34 +1,28 @@
 """The training loop."""
 
+import errno
 import math
-import os
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 from time import monotonic
 
-import numpy as np
 import torch
 from accelerate import Accelerator
-from accelerate.utils import send_to_device
 from torch import Tensor
-from torch.utils.data import DataLoader
 
 from analogyzoo import hardware
-from analogyzoo.data import Batch
 from analogyzoo.errors import ZooError
-from analogyzoo.folder import CARD, Card, ModelFolder, Provenance
+from analogyzoo.folder import Card, ModelFolder, Provenance
 from analogyzoo.progress import console, meter
 from analogyzoo.recipe import Recipe, load_recipe
 from analogyzoo.recipe.loading import Overrides
 from analogyzoo.registry import Registry
-from analogyzoo.training.learner import Learner
-from analogyzoo.training.optimizer import build_optimizer, rate_factor
+from analogyzoo.training.interrupts import deferred_interrupts
 from analogyzoo.training.run import Run, State
-from analogyzoo.training.stream import Stream
+from analogyzoo.training.stepper import Stepper, accelerator_for, naming_the_memory_remedy
+from analogyzoo.training.trackers import check_trackers, tracking
 from analogyzoo.training.validation import Validation
 
 LOG_EVERY = 10
@@ -43,41 +37,34 @@ def train(
 ) -> Path:
     """Train `recipe` into the folder `out`, and return that folder."""
     recipe, run = load_recipe(recipe, overrides, registry), Run(Path(out).expanduser())
-    accelerator = _accelerator(recipe)
-    hardware.reuse_freed_memory()
-    with ExitStack() as stack:
+    accelerator = accelerator_for(recipe)
+    check_trackers(recipe)
+    with ExitStack() as stack, naming_the_memory_remedy():
+        run.check(recipe, resume, registry)
         if accelerator.is_main_process:
             stack.enter_context(run.locked())
-        run.check(recipe, resume, registry)
+            run.check(recipe, resume, registry)  # another command may have finished here meanwhile
         trainer = Trainer(recipe, run, accelerator, registry)
         try:
             trainer.fit()
-        except torch.OutOfMemoryError:
-            raise ZooError("out of memory. Halve train.batch_size and double train.accumulation.") from None
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise ZooError(
+                f"the disk of {run.path} is full. Its last checkpoint is intact: make room, and add --resume."
+            ) from None
     return run.path
 
 
-class Trainer:
+class Trainer(Stepper):
     def __init__(self, recipe: Recipe, run: Run, accelerator: Accelerator, registry: Registry | None) -> None:
-        self.recipe, self.options, self.run, self.accelerator = recipe, recipe.train, run, accelerator
-        device = accelerator.device
-        torch.manual_seed(self.options.seed)
-        self.learner = Learner(recipe).to(device)
-        self.optimizer = build_optimizer(self.learner, self.options)
-        # Accelerate allows one precision per process, and one leaderboard trains many recipes.
-        self.dtype = hardware.training_dtype(self.options.precision, device)
-        self.scaler = torch.GradScaler(device.type, enabled=self.dtype == torch.float16)
-
+        super().__init__(recipe, accelerator)
+        self.run, format = run, self.learner.model.encoder.format
         restored = run.restore(self.learner, self.optimizer)
         card = restored.card if restored else self._initialise(registry)
-
-        format = self.learner.model.encoder.format
-        benchmarks = [source.build() for source in recipe.sources]
-        splits = [benchmark.split("train", format) for benchmark in benchmarks]
-        self.stream = Stream(splits, recipe, accelerator.process_index, accelerator.num_processes)
-        self.validation = Validation(benchmarks[0], recipe, format) if self.options.validate_every else None
-
         self.state = restored or State(card=card, data=self.stream.fingerprint)
+        self.validation = Validation(self.benchmarks[0], recipe, format) if self.options.validate_every else None
+
         if self.state.data != self.stream.fingerprint:
             raise ZooError(f"the training puzzles have changed since {run.path} was begun. Give a new folder.")
         if card.steps_trained > self.options.steps:
@@ -86,8 +73,8 @@ class Trainer:
             self.scaler.load_state_dict(self.state.scaler)
         if self.validation:
             card.chosen_on = sorted({*card.chosen_on, *self.validation.chosen_on})
-        card.hardware = f"{accelerator.num_processes} x {hardware.describe(device)}"
-        self.wrapped = accelerator.prepare_model(self.learner.train())
+        processes = f"{accelerator.num_processes} x " * (accelerator.num_processes > 1)
+        card.hardware = processes + hardware.describe(accelerator.device)
 
     def fit(self) -> None:
         options, card, accelerator = self.options, self.state.card, self.accelerator
@@ -95,29 +82,40 @@ class Trainer:
         if accelerator.is_main_process:
             self.run.begin(self.recipe, card.steps_trained)
         card.finished = self._is_done()
-        batches, losses, note = self._batches(), [], ""
+        batches, losses, note = self.batches(card.steps_trained), [], ""
         self._began = monotonic() - card.training_seconds
         per_step = options.batch_size * options.accumulation
         with (
             meter("Training", options.steps, card.steps_trained, per_step, accelerator.is_main_process) as progress,
-            _deferred_interrupts(accelerator),
+            tracking(self.recipe, self.run.path, accelerator) as track,
+            deferred_interrupts() as asked_to_stop,
         ):
             while not card.finished:
-                losses.append(self._update(card.steps_trained, batches))
+                losses.append(self.update(card.steps_trained, batches))
                 card.steps_trained = step = card.steps_trained + 1
-                interrupted = accelerator.check_trigger()
+                interrupted = self._all_stop(asked_to_stop.is_set(), step)
                 validate = step == options.steps or step % (options.validate_every or options.steps) == 0
                 save = validate or interrupted or step % options.checkpoint_every == 0
                 if save or step % LOG_EVERY == 0:
-                    note = self._review(torch.stack(losses).mean(), validate, save)
+                    note = self._review(torch.stack(losses).mean(), validate, save, track)
                     losses.clear()
                 progress.advance(note=note)
-                if interrupted and not card.finished:
-                    console.print(f"Stopped and saved at step {step}. Continue with --resume.")
-                    raise KeyboardInterrupt
-        if accelerator.is_main_process:
-            card.write(self.run.path / CARD)
+                if interrupted:
+                    break
+        if accelerator.is_main_process and card.finished:
+            self.run.finish(self.recipe, card)
         accelerator.wait_for_everyone()
+        if asked_to_stop.is_set() or not card.finished:
+            console.print(f"Stopped and saved at step {card.steps_trained}. Continue with --resume.")
+            raise KeyboardInterrupt
+
+    def _all_stop(self, asked: bool, step: int) -> bool:
+        """Several processes must agree, which makes each wait for its device, so they confer only now and then."""
+        if self.accelerator.num_processes == 1:
+            return asked
+        if asked:
+            self.accelerator.set_trigger()
+        return step % LOG_EVERY == 0 and self.accelerator.check_trigger()
 
     def _initialise(self, registry: Registry | None) -> Card:
         """Give a new run its first weights."""
@@ -132,44 +130,9 @@ class Trainer:
             chosen_on=parent.card.chosen_on if parent else [],
         )
 
-    def _batches(self) -> Iterator[Batch[Tensor]]:
-        options, device = self.options, self.accelerator.device
-        on_gpu = device.type == "cuda"
-        spare_cores = min(8, (os.cpu_count() or 1) // torch.cuda.device_count() - 1) if on_gpu else 0
-        loader = DataLoader(
-            self.stream,
-            batch_size=None,
-            sampler=range(self.state.card.steps_trained * options.accumulation, options.steps * options.accumulation),
-            num_workers=max(0, spare_cores) if options.workers is None else options.workers,
-            pin_memory=on_gpu,
-            generator=torch.Generator(),  # or starting it would shift dropout's random numbers
-        )
-        return (send_to_device(batch, device, non_blocking=True) for batch in loader)
-
-    def _update(self, step: int, batches: Iterator[Batch[Tensor]]) -> Tensor:
-        """One optimiser step. Returns its loss without waiting for the device."""
-        options, accelerator = self.options, self.accelerator
-        seed = np.random.SeedSequence([options.seed, step, accelerator.process_index])
-        torch.manual_seed(int(seed.generate_state(1)[0]))
-        for group in self.optimizer.param_groups:
-            group["lr"] = group["peak_lr"] * rate_factor(step, options)
-        total = torch.zeros((), device=accelerator.device)
-        for passes_left in reversed(range(options.accumulation)):
-            batch = next(batches)
-            with accelerator.no_sync(self.wrapped) if passes_left else nullcontext():
-                with torch.autocast(accelerator.device.type, self.dtype, enabled=self.dtype != torch.float32):
-                    loss = self.wrapped(batch)[0] / options.accumulation
-                accelerator.backward(self.scaler.scale(loss))
-            total += loss.detach()
-        if options.optimizer.clip_norm:
-            self.scaler.unscale_(self.optimizer)
-            torch.nn.utils.clip_grad_norm_(self.learner.parameters(), options.optimizer.clip_norm)
-        self.scaler.step(self.optimizer)
-        self.scaler.update()
-        self.optimizer.zero_grad()
-        return total
-
-    def _review(self, recent_loss: Tensor, validate: bool, save: bool) -> str:
+    def _review(
+        self, recent_loss: Tensor, validate: bool, save: bool, track: Callable[[dict[str, float]], None]
+    ) -> str:
         """Log, validate and save. Returns a note for the progress line."""
         state, card = self.state, self.state.card
         loss = self.accelerator.reduce(recent_loss, "mean").item()
@@ -194,6 +157,7 @@ class Trainer:
         card.training_seconds = metrics["seconds"] = round(monotonic() - self._began, 2)
         if self.accelerator.is_main_process:
             self.run.log(metrics)
+            track(metrics)
             if save:
                 state.scaler = self.scaler.state_dict()
                 self.run.save(self.learner, self.optimizer, state, chosen)
@@ -203,32 +167,3 @@ class Trainer:
     def _is_done(self) -> bool:
         out_of_patience = self.state.stale >= (self.options.patience or math.inf)
         return self.state.card.steps_trained == self.options.steps or out_of_patience
-
-
-def _accelerator(recipe: Recipe) -> Accelerator:
-    accelerator = Accelerator(cpu=not torch.cuda.is_available(), mixed_precision="no")
-    processes = accelerator.num_processes
-    if (launched := int(os.environ.get("WORLD_SIZE", "1"))) != processes:
-        raise ZooError(f"{launched} processes were launched, but Accelerate joined {processes}. Use torchrun.")
-    if recipe.train.batch_size % processes:
-        raise ZooError(f"train.batch_size: {recipe.train.batch_size} does not divide among {processes} processes.")
-    return accelerator
-
-
-@contextmanager
-def _deferred_interrupts(accelerator: Accelerator) -> Iterator[None]:
-    """Turn the first Ctrl-C or SIGTERM into a request to save and stop. A second one acts at once."""
-    may_listen = threading.current_thread() is threading.main_thread()
-    previous = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if may_listen}
-
-    def request_stop(number: int, frame: object) -> None:
-        signal.signal(number, previous[signal.Signals(number)])
-        accelerator.set_trigger()
-
-    for number in previous:
-        signal.signal(number, request_stop)
-    try:
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, ValidationInfo, model_validator
 
 from analogyzoo.plugin import Component, FileOptions, Task, hookimpl, refuse
 
@@ -33,9 +33,11 @@ class Columns(FileOptions):
         return Task(self.grid[0], self.grid[1], self.choice_count, self.column_rules)
 
     @model_validator(mode="after")
-    def _settle_shape(self) -> Self:
+    def _settle_shape(self, info: ValidationInfo) -> Self:
         """Read from the data only once, so that a saved model opens when the data is gone."""
         if not (self.grid and self.choice_count):
+            if info.context and not info.context.may_open_data:
+                raise refuse("grid", "a saved recipe must state `grid` and `choice_count`.")
             context, choices = self.build().count_panels()
             if not self.grid and context not in USUAL_GRIDS:
                 raise refuse("grid", f"{context} context panels fit several grids. Give it as grid=[ROWS,COLUMNS].")

@@ -17,7 +17,7 @@ from analogyzoo.data import (
     open_images,
     split_named,
 )
-from analogyzoo.plugin import ZooError
+from analogyzoo.plugin import NoData, ZooError
 from analogyzoo_custom import HuggingFace
 from analogyzoo_custom.mapping import Mapper
 
@@ -32,7 +32,7 @@ class DatasetReader(FileBenchmark):
         """By split, with their pictures left undecoded."""
         path, name = self.options.path, self.options.dataset
         if bool(path) == bool(name) or (path and not path.exists()):
-            raise ZooError("'huggingface' needs either a Hub id as dataset=OWNER/NAME, or a path that exists.")
+            raise NoData("'huggingface' needs either a Hub id as dataset=OWNER/NAME, or a path that exists.")
         cache = str(cache_folder() / "tables" / "huggingface")
         try:
             if path and ((path / "dataset_dict.json").exists() or (path / "state.json").exists()):

@@ -17,7 +17,7 @@ from analogyzoo.data import (
     split_named,
     whole_number,
 )
-from analogyzoo.plugin import ZooError
+from analogyzoo.plugin import NoData, ZooError
 from analogyzoo_custom import Custom
 from analogyzoo_custom.mapping import Mapper, Record
 
@@ -37,7 +37,7 @@ class IndexReader(FileBenchmark):
         for mapper, records in self._indexes.values():
             context, choices = mapper.pictures(next(iter(records.values())))
             return len(context), len(choices)
-        raise ZooError(f"no puzzles in {self.source.path}. Expected {self.expected}.")
+        raise NoData(f"no puzzles in {self.source.path}. Expected {self.expected}.")
 
     def find(self) -> Iterator[Entry]:
         faults = []

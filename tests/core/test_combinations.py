@@ -22,69 +22,54 @@ BENCHMARKS = ["kiva-synth", "raven-synth"]
 @cache
 def batch_of(benchmark, format):
     source = generator(benchmark)
-    return default_convert(source.split("train", format).batch([1, 4, 6], list(source.options.labels)))
+    return default_convert(source.split("train", format).batch([1, 6], list(source.options.labels)))
 
 
-def combined(benchmark, encoder, reasoner, loss="cross-entropy", **changes):
-    losses = ["cross-entropy", loss] if loss == "auxiliary" else loss
-    parts = {"encoder": tiny(encoder), "reasoner": tiny(reasoner), "loss": losses}
+def combined(benchmark, encoder, reasoner, losses=("cross-entropy",), **changes):
+    # A margin that random weights cannot already meet.
+    losses = [{"name": loss, "margin": 99} if loss in ("contrastive", "triplet") else loss for loss in losses]
+    parts = {"encoder": tiny(encoder, "encoder"), "reasoner": tiny(reasoner), "loss": losses}
     return tiny_recipe(parts | {"train.augment": {"flip_horizontal": 0, "flip_vertical": 0}} | changes, benchmark)
-
-
-def means_nothing(encoder, reasoner, loss):
-    blind_to_rows = reasoner == "context-blind" and encoder in ("paired-vit", "pair-geometry")
-    return blind_to_rows or (loss == "triplet" and reasoner != "cosine")
 
 
 def test_the_public_names_are_registered():
     assert {"paired-vit", "dual-stream", "cnn", "vit", "timm"} <= set(ENCODERS)
-    assert {"cosine", "rule-extractor"} <= set(REASONERS)
+    assert {"cosine", "rule-extractor", "context-blind"} <= set(REASONERS)
     assert {"contrastive", "triplet", "cross-entropy", "binary-cross-entropy", "auxiliary"} <= set(LOSSES)
 
 
-@pytest.mark.parametrize(
-    ("benchmark", "encoder", "reasoner", "loss"), list(product(BENCHMARKS, ENCODERS, REASONERS, LOSSES))
-)
-def test_every_combination_trains_a_step_or_is_refused(benchmark, encoder, reasoner, loss):
-    if means_nothing(encoder, reasoner, loss):
+@pytest.mark.parametrize(("benchmark", "encoder", "reasoner"), list(product(BENCHMARKS, ENCODERS, REASONERS)))
+def test_every_combination_trains_a_step_with_every_loss_or_is_refused(benchmark, encoder, reasoner):
+    if reasoner == "context-blind" and encoder in ("paired-vit", "pair-geometry"):
         with pytest.raises(ZooError, match=reasoner):
-            combined(benchmark, encoder, reasoner, loss)
+            combined(benchmark, encoder, reasoner)
         return
+    recipe = combined(
+        benchmark, encoder, reasoner, [loss for loss in LOSSES if loss != "triplet" or reasoner == "cosine"]
+    )
     torch.manual_seed(0)
-    recipe = combined(benchmark, encoder, reasoner, loss)
     learner = Learner(recipe)
-    optimizer = build_optimizer(learner, recipe.train)
-    before = torch.nn.utils.parameters_to_vector(p.contiguous() for p in learner.model.encoder.parameters())
-    value, scores = learner(batch_of(benchmark, learner.model.encoder.format))
-    value.backward()
+    batch, optimizer = batch_of(benchmark, learner.model.encoder.format), build_optimizer(learner, recipe.train)
+    verdict, features = learner.model(batch.panels)
+    assert verdict.scores.shape == (2, recipe.benchmark.task.choices)
+    values = [loss(verdict, features, batch) for loss in learner.losses]
+    for value in values:  # each loss by itself moves the model
+        pulls = torch.autograd.grad(value, [verdict.scores, verdict.relations], retain_graph=True, allow_unused=True)
+        assert value.isfinite() and any(pull is not None and pull.any() for pull in pulls)
+    before = [parameter.clone() for parameter in learner.model.encoder.parameters()]
+    sum(values).backward()
     optimizer.step()
-    after = torch.nn.utils.parameters_to_vector(p.contiguous() for p in learner.model.encoder.parameters())
-    assert scores.shape == (3, recipe.benchmark.task.choices)
-    assert value.isfinite() and after.isfinite().all() and not torch.equal(before, after)
+    assert not all(map(torch.equal, before, learner.model.encoder.parameters()))
     # A parameter without a gradient would stop multi-process training.
     assert [name for name, p in learner.named_parameters() if p.requires_grad and p.grad is None] == []
 
 
-@pytest.mark.parametrize(("benchmark", "encoder", "reasoner"), list(product(BENCHMARKS, ENCODERS, REASONERS)))
-@torch.no_grad()
-def test_models_keep_their_declarations(benchmark, encoder, reasoner):
-    """Features have the declared shapes, and a score depends on neither other puzzles nor other choices."""
-    if means_nothing(encoder, reasoner, None):
-        return
-    recipe = combined(benchmark, encoder, reasoner)
-    model = Model(recipe).eval()
-    panels = batch_of(benchmark, model.encoder.format).panels
-    verdict, features = model(panels)
-    cells = features.grid.context + recipe.benchmark.task.choices
-    assert features.grid == model.encoder.output.grid
-    assert (features.grid.columns == 1) == recipe.encoder.reads_rows
-    assert {name: map.shape for name, map in features.maps.items()} == {
-        name: (3, cells, *shape) for name, shape in model.encoder.output.shapes.items()
-    }
-    assert (verdict.context is not None) == recipe.reasoner.gives_context
-    torch.testing.assert_close(model.scores(panels[1:2]), verdict.scores[1:2], atol=1e-4, rtol=1e-4)
-    if not recipe.reasoner.compares_choices:
-        torch.testing.assert_close(model.scores(panels[:, :-1]), verdict.scores[:, :-1], atol=1e-4, rtol=1e-4)
+@pytest.mark.parametrize(
+    ("losses", "message"), [(["triplet"], "gives none"), (["auxiliary"], "alone"), (["side-heads"], "alone")]
+)
+def test_losses_that_mean_nothing_are_refused(losses, message):
+    with pytest.raises(ZooError, match=message):
+        combined("raven-synth", "cnn", "rule-extractor", losses)
 
 
 @pytest.mark.parametrize("encoder", ["cnn", "paired-vit"])

@@ -2,11 +2,14 @@ import pytest
 import timm
 import torch
 import torch.nn.functional as F
+from timm.models.vision_transformer import Block
 
 from analogyzoo import ZooError
 from analogyzoo.nn import Features, FeatureSpec
 from analogyzoo.task import Grid
 from analogyzoo_paired_vit import Cosine, PairedVit, Timm, backbone
+from analogyzoo_paired_vit.attending import class_token_of
+from support import generator
 
 VITS = [
     ("vit_tiny_patch16_224", 32),
@@ -77,3 +80,23 @@ def test_cosine_subtracts_after_the_head():
     a, b, c, *options = reasoner.head(cells)[0]
     expected = torch.stack([F.cosine_similarity(b - a, option - c, dim=0) for option in options])
     torch.testing.assert_close(reasoner(Features.pooled(grid, cells)).scores[0], expected)
+
+
+def test_the_last_block_gives_the_same_class_token_and_gradients_by_its_short_cut():
+    block, tokens = (
+        Block(16, 2, qkv_bias=True, qk_norm=True, init_values=0.5),
+        torch.randn(3, 5, 16, requires_grad=True),
+    )
+    quick, whole = class_token_of(block, tokens), block(tokens)[:, 0]
+    gradients = [torch.autograd.grad(each.square().sum(), [tokens, *block.parameters()]) for each in (quick, whole)]
+    torch.testing.assert_close((quick, gradients[0]), (whole, gradients[1]))
+
+
+@torch.no_grad()
+def test_skipping_blank_patches_equals_reading_each_row_without_them():
+    encoder = PairedVit(backbone="test_vit", size=64, depth=2, skip_blank=True).build(Grid(2, 2)).eval()
+    panels = torch.from_numpy(generator("kiva-synth").split("test", encoder.format).batch(range(5)).panels)
+    tokens, blank = encoder._tokens(panels), encoder._blank(panels)
+    assert 0.2 < blank.float().mean() < 0.9
+    alone = torch.cat([encoder._read(row[~skipped][None]) for row, skipped in zip(tokens, blank, strict=True)])
+    torch.testing.assert_close(encoder(panels).vectors().flatten(0, 1), alone, atol=1e-4, rtol=1e-4)

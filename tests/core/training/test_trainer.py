@@ -30,15 +30,15 @@ def metrics(folder):
 
 
 def during_step(monkeypatch, step, action):
-    update = Trainer._update
+    update = Trainer.update
 
     def interrupted(self, number, batches):
         if number == step:
-            monkeypatch.setattr(Trainer, "_update", update)
+            monkeypatch.setattr(Trainer, "update", update)
             action(self)
         return update(self, number, batches)
 
-    monkeypatch.setattr(Trainer, "_update", interrupted)
+    monkeypatch.setattr(Trainer, "update", interrupted)
 
 
 def test_a_model_learns(tmp_path):
