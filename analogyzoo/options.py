@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Kind = Literal["encoder", "reasoner", "loss", "benchmark"]
 
 
-def _saved(path: Path, info: SerializationInfo) -> str:
+def saved_path(path: Path, info: SerializationInfo) -> str:
     """No file names the home folder, and one that is meant for others names no folder at all."""
     if info.context == SHARED:
         return path.name
@@ -41,7 +41,7 @@ def _saved(path: Path, info: SerializationInfo) -> str:
 SHARED = "shared"
 """The `context` for dumping options into a result or an exported model."""
 Location = Annotated[
-    Path, Strict(False), AfterValidator(lambda path: path.expanduser().absolute()), PlainSerializer(_saved)
+    Path, Strict(False), AfterValidator(lambda path: path.expanduser().absolute()), PlainSerializer(saved_path)
 ]
 Probability = Annotated[float, Field(ge=0, le=1)]
 

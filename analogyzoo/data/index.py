@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import PurePath
 from typing import Any
 
@@ -41,9 +42,9 @@ def read_index(content: bytes, name: str) -> dict[str, dict[str, Any]]:
 
 
 def whole_number(value: Any) -> int | None:
-    """Spreadsheets and data frames write 3 as 3.0 or 3,0."""
-    digits, _, decimals = str(value).strip().replace(",", ".").partition(".")
-    return int(digits) if digits.removeprefix("-").isdecimal() and not decimals.strip("0") else None
+    """Spreadsheets and data frames write 3 as 3.0, as 3,0 or as 3E+00."""
+    match = re.fullmatch(r"(-?\d{1,30})([.,]0{1,2}|\.0*)?(e\+00?)?", str(value).strip(), re.IGNORECASE)
+    return int(match[1]) if match else None
 
 
 def lettered(value: Any) -> int | None:

@@ -30,9 +30,8 @@ def contact_sheet(
 
 def drawn(benchmark: Benchmark, split: Split, index: int, record: Record, taken: Collection[int] = ()) -> Image:
     """One puzzle with its answer and its rules, and with the choices that a model has `taken`."""
-    task, rules = benchmark.options.task, benchmark.rules(split, index)
-    lines = wrap(", ".join(f"{aspect}: {rule}" for aspect, rule in rules.items()), 115)
-    title = "\n".join([f"{record.id}   {', '.join(record.slices.values())}", *lines])
+    task, facts = benchmark.options.task, record.slices | benchmark.rules(split, index)
+    title = "\n".join([record.id, *wrap(", ".join(f"{name}: {value}" for name, value in facts.items()), 100)])
     captions = [
         f"{choice}{' (answer)' * (choice == record.answer)}{' (taken)' * (choice in taken)}"
         for choice in range(task.choices)

@@ -109,7 +109,9 @@ class Leaderboard(NamedTuple):
             )
             for row in self.rows
         ]
-        return self._replace(columns=columns, rows=rows)
+        titles = {column.title for column in columns}
+        published = [figure for figure in self.published if figure.benchmark in titles]
+        return self._replace(columns=columns, rows=rows, published=published)
 
     def slice_names(self) -> set[str]:
         return {name for row in self.rows for result in row.results for name in result.slices}

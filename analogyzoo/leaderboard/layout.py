@@ -80,12 +80,13 @@ def _lines(cell: Cell, usual_coverage: str, level_with_leader: bool, spread: Spr
         detail = [width, f"{len(seeds)} seeds"]
     source = [] if result.model.training_data == "untrained" else [result.model.training_data]
     coverage = [] if result.coverage == usual_coverage else [result.coverage]
+    coverage += [f"{result.unanswered:,} unanswered"] if result.unanswered and result.predictions else []
     return ["*" * level_with_leader + _percent(centre(cell, spread)), *detail, *source, *coverage]
 
 
 def _notes(board: Leaderboard, spread: Spread) -> list[str]:
     counts = {len(cell.results) for row in board.rows for cell in row.cells}
-    notes = ["Measured accuracy in %. A cell's last word says what the model trained on."]
+    notes = ["Measured accuracy in %. Below it, a cell says what the model trained on."]
     if 1 in counts:
         notes.append("One seed shows its 95% interval, which leaves out the variance of training.")
     if max(counts, default=0) > 1:

@@ -13,7 +13,8 @@ from analogyzoo.results import Result, Subject
 def merged(board: Leaderboard, paths: Sequence[str | PathLike[str]]) -> Leaderboard:
     """A result joins the column that was scored on the very same puzzles, and the row of the same model or recipe."""
     for result in _read(paths):
-        row, place = _row(board, result.model), _column(board, result)
+        place = _column(board, result)
+        row = _row(board, result.model, place)
         known = row.cells[place].results
         if all((other.model.weights, other.accuracy) != (result.model.weights, result.accuracy) for other in known):
             row.cells[place] = Cell("scored", [*known, result])
@@ -41,18 +42,23 @@ def _column(board: Leaderboard, result: Result) -> int:
     return len(board.columns) - 1
 
 
-def _row(board: Leaderboard, model: Subject) -> Row:
+def _row(board: Leaderboard, model: Subject, place: int) -> Row:
+    """A recipe's row may hold runs on several benchmarks, but one cell holds only runs that differ by seed."""
     for row in board.rows:
-        if any(_identity(result.model) == _identity(model) for result in row.results):
+        rivals = row.cells[place].results
+        ignored = () if rivals else ("benchmark",)
+        if any(_identity(other.model, ignored) == _identity(model, ignored) for other in rivals or row.results):
             return row
     name = _unused(model.name, [row.name for row in board.rows])
     board.rows.append(Row(name, [Cell("not run")] * len(board.columns)))
     return board.rows[-1]
 
 
-def _identity(model: Subject) -> object:
-    """Seeds of one recipe are one row, whatever their folders were called."""
-    return model.recipe | {"train": model.recipe["train"] | {"seed": 0}} if model.recipe else model.name
+def _identity(model: Subject, ignored: Sequence[str]) -> object:
+    """Whatever its seed, and whatever its folder was called."""
+    if model.recipe is None:
+        return model.name
+    return model.recipe | dict.fromkeys(ignored) | {"train": model.recipe["train"] | {"seed": 0}}
 
 
 def _unused(name: str, taken: list[str]) -> str:

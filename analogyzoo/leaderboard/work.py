@@ -71,7 +71,10 @@ class Work:
         if adapt and not options.test_only and "train" in benchmark.splits():
             # The recipe's options for its own benchmark hold, apart from those that the column sets.
             changes = {"benchmark": {"name": options.name, **options.model_dump(mode="json", exclude_defaults=True)}}
-            recipe = load_recipe(recipe, changes, self.registry)
+            try:
+                recipe = load_recipe(recipe, changes, self.registry)
+            except ZooError as error:  # such as a loss on labels that this benchmark lacks
+                return Cell("n/a", reason=str(error))
         elif recipe.benchmark.task.grid != options.task.grid:
             return Cell("n/a", reason=f"'{name}' trains on {recipe.benchmark.task.grid} puzzles")
         recipes = [load_recipe(recipe, {"train.seed": seed}, self.registry) for seed in seeds] or [recipe]
@@ -108,7 +111,7 @@ class Work:
                 seconds, size = seconds + known[alike][0] * (1 - done), size + known[alike][1]
         console.print(
             f"Runs to train: {len(self.untrained)}. Estimated time: {timedelta(seconds=round(seconds))}, unless they "
-            f"stop early. Estimated disk: {decimal(size)} in {self.folder}."
+            f"stop early. Estimated disk: {decimal(size)} in {self.folder}, beside any converted data."
         )
 
 

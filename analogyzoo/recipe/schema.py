@@ -1,13 +1,14 @@
 """What a recipe may say, and which combinations are refused."""
 
 from collections.abc import Iterator
-from pathlib import PurePath
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
     NonNegativeFloat,
     NonNegativeInt,
+    PlainSerializer,
     PositiveFloat,
     PositiveInt,
     SerializerFunctionWrapHandler,
@@ -27,6 +28,7 @@ from analogyzoo.options import (
     Options,
     Probability,
     refuse,
+    saved_path,
 )
 from analogyzoo.task import Label
 
@@ -85,7 +87,7 @@ class Train(Options):
     """Stop after this many validations without a lower validation loss."""
     checkpoint_every: PositiveInt = 100
 
-    start_from: str | None = None
+    start_from: Annotated[str, PlainSerializer(lambda model, info: saved_path(Path(model), info))] | None = None
     """A model whose weights are fine-tuned."""
     freeze: list[str] = Field(default_factory=list)
     fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
@@ -134,10 +136,7 @@ class Recipe(Options):
 
     def to_dict(self, shared: bool = False) -> dict[str, Any]:
         """`shared` cuts each path down to its last name."""
-        settings = self.model_dump(mode="json", context=SHARED if shared else None)
-        if shared and self.train.start_from:
-            settings["train"]["start_from"] = PurePath(self.train.start_from).name
-        return settings
+        return self.model_dump(mode="json", context=SHARED if shared else None)
 
     def _parts(self) -> Iterator[tuple[str, Component]]:
         yield "benchmark", self.benchmark

@@ -45,9 +45,27 @@ def measure_speed(
 ) -> Speed:
     """Time real training steps, from random weights, for about `seconds` after a first step that is not timed."""
     recipe = _with_data(load_recipe(recipe, overrides, registry), registry or installed())
-    recipe = load_recipe(recipe, {"train.steps": 2**40}, registry)
+    return _measure(load_recipe(recipe, {"train.steps": 2**40}, registry), seconds)
+
+
+def estimate(recipe: Recipe, registry: Registry) -> tuple[float, int]:
+    """About how many seconds all its steps take, and how many bytes its run folder, from a few short steps."""
+    train = recipe.train
+
+    def at(batch_size: int) -> Speed:
+        short = {"steps": 2**40, "batch_size": batch_size, "accumulation": 1, "compile": False, "workers": 0}
+        return _measure(load_recipe(recipe, {"train": short}, registry), seconds=0.1, sample=64)
+
+    speed = at(min(train.batch_size, 4))
+    if (in_a_second := min(train.batch_size, int(speed.train_puzzles_per_second))) > speed.batch_size:
+        speed = at(in_a_second)
+    weights_and_moments = 4 * 4 * speed.parameters
+    return train.steps * train.batch_size * train.accumulation / speed.train_puzzles_per_second, weights_and_moments
+
+
+def _measure(recipe: Recipe, seconds: float, sample: int | None = None) -> Speed:
     with naming_the_memory_remedy():
-        stepper, waits = Stepper(recipe, accelerator_for(recipe)), []
+        stepper, waits = Stepper(recipe, accelerator_for(recipe), sample), []
         device, model, steps = stepper.accelerator.device, stepper.learner.model, count()
         source = stepper.batches(0)
         panels = next(source).panels[:BATCH_SIZE]
@@ -75,15 +93,6 @@ def measure_speed(
         precision=str(stepper.dtype).removeprefix("torch."),
         hardware=hardware.describe(device),
     )
-
-
-def estimate(recipe: Recipe, registry: Registry) -> tuple[float, int]:
-    """About how many seconds all its steps take, and how many bytes its run folder, from a few small steps."""
-    train = recipe.train
-    small = {"batch_size": min(train.batch_size, 8), "accumulation": 1, "compile": False, "workers": 0}
-    speed = measure_speed(recipe, {"train": {} if torch.cuda.is_available() else small}, 0.5, registry)
-    weights_and_moments = 4 * 4 * speed.parameters
-    return train.steps * train.batch_size * train.accumulation / speed.train_puzzles_per_second, weights_and_moments
 
 
 def _with_data(recipe: Recipe, registry: Registry) -> Recipe:

@@ -22,7 +22,9 @@ from analogyzoo.training.stream import Stream
 
 
 class Stepper:
-    def __init__(self, recipe: Recipe, accelerator: Accelerator) -> None:
+    def __init__(self, recipe: Recipe, accelerator: Accelerator, sample: int | None = None) -> None:
+        """With `sample`, only so many puzzles of each benchmark are read."""
+        self.sample = sample
         self.recipe, self.options, self.accelerator = recipe, recipe.train, accelerator
         hardware.tune_for_training()
         torch.manual_seed(self.options.seed)
@@ -35,7 +37,11 @@ class Stepper:
 
     @cached_property
     def stream(self) -> Stream:
-        splits = [benchmark.split("train", self.learner.model.encoder.format) for benchmark in self.benchmarks]
+        format = self.learner.model.encoder.format
+        splits = [
+            each.peek(each.find_split("train"), format, self.sample) if self.sample else each.split("train", format)
+            for each in self.benchmarks
+        ]
         return Stream(splits, self.recipe, self.accelerator.process_index, self.accelerator.num_processes)
 
     @cached_property

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from statistics import mode
 
 from analogyzoo.data import (
     INDEX_SUFFIXES,
@@ -35,8 +36,7 @@ class IndexReader(FileBenchmark):
 
     def count_panels(self) -> tuple[int, int]:
         for mapper, records in self._indexes.values():
-            context, choices = mapper.pictures(next(iter(records.values())))
-            return len(context), len(choices)
+            return mode((len(context), len(choices)) for context, choices in map(mapper.pictures, records.values()))
         raise NoData(f"no puzzles in {self.source.path}. Expected {self.expected}.")
 
     def find(self) -> Iterator[Entry]:

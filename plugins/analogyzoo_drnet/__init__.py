@@ -1,6 +1,6 @@
 """DRNet: Zhao, Xu and Si, "Learning Visual Abstract Reasoning through Dual-Stream Networks", AAAI 2024.
 
-The authors' code is `VecchioID/DRNet`. docs/models.md lists where it and the paper differ, and which we follow.
+The authors' code is `VecchioID/DRNet`. docs/papers.md lists where it and the paper differ, and which we follow.
 """
 
 from typing import Annotated, Literal, Self

@@ -1,6 +1,6 @@
 """The paired ViT: Salvà Soler's 2nd-place entry in the KiVA challenge at ICCV 2025, and its subtraction baseline.
 
-The author's code is `jsalvasoler/kiva-iccv`. docs/models.md lists where it and the report differ, and which we follow.
+The author's code is `jsalvasoler/kiva-iccv`. docs/papers.md lists where it and the report differ, and which we follow.
 """
 
 from typing import Literal

@@ -1,7 +1,10 @@
 import csv
 import io
 import json
+import os
+import re
 import shutil
+import subprocess
 
 import pytest
 from rich.console import Console
@@ -131,3 +134,25 @@ def test_a_sweep_is_ranked_by_validation_and_resumes(tmp_path, cli, monkeypatch)
     )
     assert board.rows[0].validation >= board.rows[1].validation and "median and range" in formats.to_markdown(board)
     assert "± " in formats.to_markdown(board, "deviation")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_page_sorts_in_a_browser(raven_model, tmp_path):
+    page = formats.to_html(build_leaderboard(["compact-raven", raven_model], benchmarks=[RAVEN]))
+    clicks = """<script>
+        const names = () => [...document.querySelectorAll("#measured td:first-child b")].map(name => name.textContent);
+        document.title = [0, 1, 1].map(column => (headings[column].click(), names().join())).join("|");
+    </script>"""
+    (tmp_path / "page.html").write_text(page + clicks, encoding="utf-8")
+    quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = ["chromium", "--headless", *quiet.split(), *as_root, f"--user-data-dir={tmp_path / 'profile'}"]
+    shown = subprocess.check_output([*command, "--dump-dom", (tmp_path / "page.html").as_uri()], text=True, timeout=120)
+    by_name, falling, rising = (order.split(",") for order in re.search("<title>(.*?)<", shown)[1].split("|"))
+    assert by_name == ["chance", "compact-raven", "context-blind", "tiny-raven"]
+    assert falling[0] == rising[-1] == "compact-raven" and shown.count("<img") >= 2
+
+
+def test_a_recipe_whose_labels_a_benchmark_lacks_does_not_apply(tmp_path):
+    board = build_leaderboard(recipes=["compact-raven"], benchmarks=[KIVA], out=tmp_path)
+    assert statuses(board)["compact-raven"] == ["n/a"] and not board.failures()

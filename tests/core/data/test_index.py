@@ -1,7 +1,7 @@
 import pytest
 
 from analogyzoo import ZooError
-from analogyzoo.data import read_index
+from analogyzoo.data import read_index, whole_number
 
 CLEAN = "id,answer\ncafé 1,2\nb,0\n"
 
@@ -37,3 +37,8 @@ def test_a_table_reads_the_same_however_it_was_saved(name, content):
 def test_an_unclear_table_names_its_fault(name, content, message):
     with pytest.raises(ZooError, match=message):
         read_index(content, name)
+
+
+def test_whole_numbers_as_spreadsheets_write_them():
+    assert [whole_number(each) for each in (3, 3.0, " 03", "3,0", "3.000", "3.00E+00")] == [3] * 6
+    assert [whole_number(each) for each in (3.5, "3,000", "3e5", "three", None, True)] == [None] * 6

@@ -99,3 +99,5 @@ train:
   fraction: 1.0
   precision: auto
   workers:
+  compile: false
+  trackers: []

@@ -219,3 +219,5 @@ train:
   fraction: 1.0
   precision: auto
   workers:
+  compile: false
+  trackers: []
