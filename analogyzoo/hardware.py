@@ -33,6 +33,6 @@ def tune_for_training() -> None:
     """Let cuDNN pick its quickest kernels, and have glibc keep a step's freed tensors for the next step."""
     torch.backends.cudnn.benchmark = True
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
+        trim_threshold, most_mappings = -1, -4  # the numbers of these settings
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(most_mappings, 0)

@@ -5,19 +5,20 @@ from collections.abc import Callable
 from itertools import count
 
 from analogyzoo import load_recipe
+from analogyzoo.hardware import tune_for_training
 from analogyzoo.recipe import load_benchmark
 from analogyzoo.task import PanelFormat
 from analogyzoo.training.stream import Stream
 
-BATCH, SECONDS = 64, 3
+BATCH, WARM_UP, SECONDS = 64, 15, 3
 
 
 def rate(batch: Callable[[int], object]) -> float:
-    """After as long again, in which the generators draw their sprites."""
+    """After a warm-up, in which the generators draw their sprites."""
     numbers = count()
-    for _ in range(2):
+    for seconds in (WARM_UP, SECONDS):
         began, puzzles = time.perf_counter(), 0
-        while time.perf_counter() - began < SECONDS:
+        while time.perf_counter() - began < seconds:
             batch(next(numbers))
             puzzles += BATCH
     return puzzles / (time.perf_counter() - began)
@@ -29,6 +30,7 @@ def generating(name: str, format: PanelFormat) -> float:
 
 
 if __name__ == "__main__":
+    tune_for_training()
     recipe = load_recipe("drnet", {"benchmark": {"name": "raven-synth", "train_size": 4200}, "train.batch_size": BATCH})
     stream = Stream([recipe.benchmark.build().split("train", PanelFormat(80, 1))], recipe)
     print(f"RAVEN batches at 80 px, augmented: {rate(stream.__getitem__):,.0f}")

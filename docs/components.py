@@ -49,8 +49,9 @@ def page() -> str:
             lines += ["", f"### {entry.name.partition('/')[0]}", "", entry.summary]
             if others:
                 lines += ["", ", ".join(f"`{each.name}`" for each in (entry, *others))]
+            notes = remarks(entry.value)
             rows = [
-                f"| `{name}` | {shown(field.get_default(call_default_factory=True))} | {remarks(entry.value).get(name, '')} |"
+                f"| `{name}` | {shown(field.get_default(call_default_factory=True))} | {notes.get(name, '')} |"
                 for name, field in entry.value.model_fields.items()
                 if name not in EVERYWHERE
             ]

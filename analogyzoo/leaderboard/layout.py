@@ -104,7 +104,11 @@ def _published(board: Leaderboard, blanks: int) -> tuple[list[list[Lines]], list
     for model, benchmark, accuracy, supervision, source in board.published:
         by_model[model, supervision][benchmark] = [f"{100 * accuracy:g}", f"source {sources.index(source) + 1}"]
     rows = [
-        [[model, "published", supervision], *(cells.get(each.title, [""]) for each in board.columns), *[[""]] * blanks]
+        [
+            [model, f"published, {supervision}"],
+            *(cells.get(each.title, [""]) for each in board.columns),
+            *[[""]] * blanks,
+        ]
         for (model, supervision), cells in by_model.items()
     ]
     notes = [f"Source {number}: {source}." for number, source in enumerate(sources, 1)]

@@ -11,6 +11,7 @@ from pydantic import (
     PlainSerializer,
     PositiveFloat,
     PositiveInt,
+    SerializationInfo,
     SerializerFunctionWrapHandler,
     field_serializer,
     field_validator,
@@ -33,6 +34,11 @@ from analogyzoo.options import (
 from analogyzoo.task import Label
 
 Beta = Annotated[float, Field(ge=0, lt=1)]
+
+
+def _saved_model(model: str, info: SerializationInfo) -> str:
+    """A name, a Hub id or a relative path stays as it was typed, unless it is to be shared."""
+    return saved_path(Path(model), info) if Path(model).is_absolute() or info.context == SHARED else model
 
 
 class Group(Options):
@@ -87,7 +93,7 @@ class Train(Options):
     """Stop after this many validations without a lower validation loss."""
     checkpoint_every: PositiveInt = 100
 
-    start_from: Annotated[str, PlainSerializer(lambda model, info: saved_path(Path(model), info))] | None = None
+    start_from: Annotated[str, PlainSerializer(_saved_model)] | None = None
     """A model whose weights are fine-tuned."""
     freeze: list[str] = Field(default_factory=list)
     fraction: Annotated[float, Field(gt=0, le=1)] = 1.0

@@ -23,7 +23,7 @@ from analogyzoo_kiva.concepts import (
     scales_of,
 )
 from analogyzoo_kiva.objects import FolderObjects, Objects, ProceduralObjects
-from analogyzoo_kiva.render import draw_panel, roughen, shrink_to_fit
+from analogyzoo_kiva.render import Sprite, draw_panel, roughen, shrink_to_fit
 from analogyzoo_kiva.trials import plan_trial
 
 TINT_CLASSES = (None, *PARAMETERS[COLOUR])
@@ -87,9 +87,9 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
     def draw(self, puzzles: Sequence[Trial], format: PanelFormat) -> Array:
         pixels = np.full((len(puzzles), 6, 3, format.size, format.size), 255, np.uint8)
         for canvases, trial in zip(pixels, puzzles, strict=True):
+            sprites = [Sprite(self.objects.ink(name)) for name in trial.objects]
             for place, state in enumerate(trial.states):
-                ink = self.objects.ink(trial.objects[place >= 2])
-                draw_panel(canvases[place], ink, state, trial.zoom, trial.columns)
+                draw_panel(canvases[place], sprites[place >= 2], state, trial.zoom, trial.columns)
             if trial.rough is not None:
                 roughen(canvases, np.random.default_rng(trial.rough))
         if format.channels == 3:

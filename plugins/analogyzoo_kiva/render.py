@@ -16,18 +16,26 @@ def shrink_to_fit(matrix: Matrix, zoom: float) -> float:
     return 1 / max(1, zoom * max(map(abs, matrix)))
 
 
-def draw_panel(canvas: Array, ink: Array, state: State, zoom: float, columns: int) -> None:
+class Sprite:
+    """An object's ink, and the smaller copies of it that the panels of one trial share."""
+
+    def __init__(self, ink: Array) -> None:
+        self.side = len(ink)
+        self.shrunk = cache(lambda width, height: cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA))
+
+
+def draw_panel(canvas: Array, sprite: Sprite, state: State, zoom: float, columns: int) -> None:
     """Paint on a white uint8 `[3, size, size]`. `zoom` is the object's share of its cell at scale 1."""
     size = canvas.shape[1]
     cell = size // columns
     matrix = np.reshape(state.matrix, (2, 2)) * zoom * shrink_to_fit(state.matrix, zoom) * cell
     # Shrink by averaging first, so that the warp that follows does not alias.
-    sides = np.hypot(*matrix).round().clip(1, len(ink)).astype(int)
+    sides = np.hypot(*matrix).round().clip(1, sprite.side).astype(int)
     linear = matrix / sides
     shift = (cell - 1) / 2 - linear @ ((sides - 1) / 2)
-    small = cv2.resize(ink, sides.tolist(), interpolation=cv2.INTER_AREA)
-    sprite = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
-    planes = np.invert(cv2.split(sprite))
+    small = sprite.shrunk(*sides.tolist())
+    placed = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
+    planes = np.invert(cv2.split(placed))
     for copy in range(state.copies):
         top, left = (place * size // columns for place in divmod(copy, columns))
         canvas[:, top : top + cell, left : left + cell] = planes

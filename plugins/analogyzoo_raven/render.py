@@ -24,17 +24,16 @@ Window = tuple[slice, slice]
 def render(puzzles: Sequence[tuple[Layout, Sequence[Panel]]], format: PanelFormat) -> Array:
     """uint8 `[B, P, channels, H, W]`, from each puzzle's layout and panels."""
     size, resize = format.size, format.resize
-    ink = np.empty((len(puzzles), len(puzzles[0][1]), size, size), np.uint8)
-    for canvases, (layout, panels) in zip(ink, puzzles, strict=True):
+    pixels = np.empty((len(puzzles), len(puzzles[0][1]), size, size), np.uint8)
+    for canvases, (layout, panels) in zip(pixels, puzzles, strict=True):
         canvases[:] = _ground(layout.divider, size, resize)
         for canvas, panel in zip(canvases, panels, strict=True):
             for (centres, side, _), (slots, looks) in zip(layout.components, panel, strict=True):
                 for slot, kind, scale, colour, angle in zip(slots, *looks, strict=True):
                     window, sprite = _sprite(centres[slot], side, kind, scale, colour, angle, size, resize)
                     patch = canvas[window]
-                    np.maximum(patch, sprite, out=patch)
-    pixels = np.invert(ink, out=ink)[:, :, None]
-    return pixels if format.channels == 1 else pixels.repeat(format.channels, axis=2)
+                    np.minimum(patch, sprite, out=patch)
+    return pixels[:, :, None] if format.channels == 1 else pixels[:, :, None].repeat(format.channels, axis=2)
 
 
 def appearance(components: Sequence[Component], panel: Panel) -> Hashable:
@@ -56,7 +55,7 @@ def _sprite(
     centre: Centre, side: float, kind: int, scale: int, colour: int, angle: int, size: int, resize: str
 ) -> tuple[Window, Array]:
     window, outline, fill = _layers(centre, side, kind, scale, angle, size, resize)
-    return window, cv2.addWeighted(outline, 1, fill, 1 - GREYS[colour] / 255, 0)
+    return window, ~cv2.addWeighted(outline, 1, fill, 1 - GREYS[colour] / 255, 0)
 
 
 @lru_cache(maxsize=2**13)
@@ -96,7 +95,7 @@ def _ground(divider: str | None, size: int, resize: str) -> Array:
     ink = np.zeros((SIDE, SIDE), np.uint8)
     if divider:
         (ink if divider == "row" else ink.T)[SIDE // 2] = 255
-    return _resized(ink, size, resize)
+    return ~_resized(ink, size, resize)
 
 
 def _resized(ink: Array, size: int, resize: str) -> Array:

@@ -10,7 +10,7 @@ from analogyzoo.task import PanelFormat
 from analogyzoo_kiva.concepts import CONCEPT_SETS, PARAMETERS, State, counted
 from analogyzoo_kiva.objects import asymmetry
 from analogyzoo_kiva.procedural import invent_object
-from analogyzoo_kiva.render import draw_panel
+from analogyzoo_kiva.render import Sprite, draw_panel
 from support import generator
 
 EVERYTHING = list(CONCEPT_SETS)
@@ -23,7 +23,7 @@ def sample(count, split="test", **options):
 
 def drawn(change, ink, zoom=1.0, columns=1):
     canvas = np.full((3, 96, 96), 255, np.uint8)
-    draw_panel(canvas, ink, State().after(change), zoom, columns)
+    draw_panel(canvas, Sprite(ink), State().after(change), zoom, columns)
     return canvas.astype(int)
 
 
