@@ -37,7 +37,8 @@ def to_terminal(board: Leaderboard, spread: Spread = "range", width: int = 80) -
                 Text("\n".join(heading[at])), justify="right" if at else "left", overflow="fold", no_wrap=at > 0
             )
         for row in (*rows, *published):
-            table.add_row(*(_stacked(row[at]) for at in page))
+            if len(pages) == 1 or any(row[at][0] not in ("not run", "") for at in page[1:]):
+                table.add_row(*(_stacked(row[at]) for at in page))
         tables += [table, Text()]
     return Group(*tables, *(Text(note, "dim") for note in notes))
 

@@ -55,7 +55,7 @@ def _sprite(
     centre: Centre, side: float, kind: int, scale: int, colour: int, angle: int, size: int, resize: str
 ) -> tuple[Window, Array]:
     window, outline, fill = _layers(centre, side, kind, scale, angle, size, resize)
-    return window, ~cv2.addWeighted(outline, 1, fill, 1 - GREYS[colour] / 255, 0)
+    return window, 255 - cv2.addWeighted(outline, 1, fill, 1 - GREYS[colour] / 255, 0)
 
 
 @lru_cache(maxsize=2**13)
