@@ -1,6 +1,6 @@
 """What encoders, reasoners and losses are made from."""
 
-from analogyzoo.nn.blocks import BasicBlock, conv_bn, conv_bn_relu, mlp
+from analogyzoo.nn.blocks import BasicBlock, ChannelsLast, conv_bn, conv_bn_relu, mlp
 from analogyzoo.nn.cells import complete_columns, complete_rows, filled_grids, per_cell
 from analogyzoo.nn.interfaces import (
     Encoder,
@@ -15,6 +15,7 @@ from analogyzoo.nn.pixels import Normalize, ink, reformat
 
 __all__ = [
     "BasicBlock",
+    "ChannelsLast",
     "Encoder",
     "FeatureSpec",
     "Features",

@@ -8,6 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from analogyzoo.nn import (
+    ChannelsLast,
     Encoder,
     Features,
     FeatureSpec,
@@ -29,7 +30,7 @@ class Shrinking(nn.Module):
         super().__init__()
         self.path = conv_bn_relu(before, after, 3, 2) + conv_bn_relu(after, after, 3) + conv_bn_relu(after, after, 3)
         self.path.append(nn.Dropout(dropout))
-        self.shortcut = nn.Sequential(nn.AvgPool2d(2, ceil_mode=True), conv_bn(before, after, 1))
+        self.shortcut = nn.Sequential(nn.AvgPool2d(2, ceil_mode=True), ChannelsLast(), conv_bn(before, after, 1))
 
     def forward(self, maps: Tensor) -> Tensor:
         return self.path(maps) + self.shortcut(maps)

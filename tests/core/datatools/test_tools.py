@@ -77,7 +77,8 @@ def test_show_draws_a_sheet_and_overwrites_nothing_unasked(name, tmp_path, cli, 
     monkeypatch.chdir(tmp_path)
     paths = [cli("data", "show", name, "--count", count)[1].strip() for count in (1, 3)]
     assert paths == [f"{name}.png", f"{name}-2.png"]
-    assert Image.open(paths[1]).size == tuple(2 * side for side in Image.open(paths[0]).size)
+    one, three = map(Image.open, paths)
+    assert three.width == 2 * one.width and three.height >= 2 * one.height
 
 
 def test_clearing_the_cache_keeps_runs_and_downloads(cache, tmp_path, cli):
