@@ -57,5 +57,6 @@ def main() -> None:
             installed().register_file(file.expanduser())
         app(arguments, prog_name="analogyzoo")
     except (ZooError, OSError) as error:
-        console.print(f"Error: {error}")
+        cause = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
+        console.print(f"Error: {cause}")
         sys.exit(1)

@@ -79,7 +79,7 @@ class FileBenchmark(Benchmark):
             public = f"`analogyzoo data prepare {name}` downloads them. " * bool(self.options.public_files("test"))
             raise NoData(
                 f"{problem}. Give their folder or archive as {name}=PATH, or as benchmark.path=PATH to a "
-                f"recipe. {public}{self.options.download}"
+                f"recipe. {public}{self.options.download}".strip()
             )
         return Source.at(path)
 

@@ -18,6 +18,8 @@ from analogyzoo.plugin import ZooError
 from analogyzoo_kiva import LETTERS
 from analogyzoo_kiva.stitched import unstitch
 
+ANNOTATIONS = "annotations.json"
+"""With this inside it, a folder of any name is read as the scored split."""
 SLICES = {"level": "level", "domain": "transformation_domain"}
 
 
@@ -31,7 +33,8 @@ class ChallengeReader(FileBenchmark):
             if path.suffix.lower() in IMAGE_SUFFIXES:
                 folders.setdefault(path.parent, {})[path.stem] = name
         for folder, pictures in folders.items():
-            if split := split_named((folder.name or self.source.path.name).partition(".")[0]):
+            named = split_named((folder.name or self.source.path.name).partition(".")[0])
+            if split := named or ("validation" if not folder.name and ANNOTATIONS in self.source else None):
                 records = self._records(folder, split)
                 for id in sorted(pictures.keys() | (records or {}).keys()):
                     facts = None if records is None else records.get(id, {})
@@ -51,7 +54,7 @@ class ChallengeReader(FileBenchmark):
 
     def _records(self, folder: PurePosixPath, split: str) -> dict[str, dict[str, Any]] | None:
         """The annotations in the folder or the nearest above it, or beside the source, as they are downloaded."""
-        files = [f"{split}.json", *(["val.json"] if split == "validation" else [])]
+        files = [f"{split}.json", *(["val.json", ANNOTATIONS] if split == "validation" else [])]
         known = {name.lower(): name for name in self.source.names if name.lower().endswith(".json")}
         inside = (known.get(str(place / file).lower()) for place in (folder, *folder.parents) for file in files)
         beside = (path for file in files if (path := self.source.path.with_name(file)).is_file())

@@ -155,3 +155,8 @@ def test_a_folder_of_the_challenges_downloads(challenge):
         shutil.make_archive(challenge / split, "zip", challenge, split)
         shutil.rmtree(challenge / split)
     assert [evaluate("chance", f"kiva-challenge={challenge}", split).count for split in ("train", "val")] == [2, 3]
+
+
+def test_shrunken_real_trials_in_a_folder_with_their_annotations(real_data):
+    result = evaluate("compact-kiva", f"kiva-challenge={real_data / 'kiva/challenge/thumbnails'}")
+    assert result.predictions == {"4933": (0, [0]), "7194": (1, [1])}
