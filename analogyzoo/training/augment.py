@@ -1,5 +1,6 @@
 """Augmentation of a batch of uint8 puzzles, with their labels kept true."""
 
+import cv2
 import numpy as np
 
 from analogyzoo.data import Array, Batch
@@ -15,7 +16,8 @@ def augment(batch: Batch[Array], draws: Array, options: Augment, task: Task, lab
     """`draws` is `[B, draws_needed(task)]`, uniform in [0, 1). The batch's arrays may be changed in place."""
     panels = batch.panels
     for puzzle in np.flatnonzero(draws[:, 0] < options.flip_horizontal):
-        panels[puzzle] = panels[puzzle, ..., ::-1]
+        lines = panels[puzzle].reshape(-1, panels.shape[-1])  # NumPy reverses bytes far more slowly
+        panels[puzzle] = cv2.flip(lines, 1).reshape(panels.shape[1:])
     for puzzle in np.flatnonzero(draws[:, 1] < options.flip_vertical):
         panels[puzzle] = panels[puzzle, ..., ::-1, :]
     if not options.shuffle_choices:

@@ -34,7 +34,8 @@ def draw_panel(canvas: Array, sprite: Sprite, state: State, zoom: float, columns
     linear = matrix / sides
     shift = (cell - 1) / 2 - linear @ ((sides - 1) / 2)
     small = sprite.shrunk(*sides.tolist())
-    placed = cv2.warpAffine(cv2.transform(small, _tinting(state.tint)), np.column_stack([linear, shift]), (cell, cell))
+    tinted = cv2.transform(small, _tinting(state.tint)) if state.tint else cv2.cvtColor(small, cv2.COLOR_RGBA2RGB)
+    placed = cv2.warpAffine(tinted, np.column_stack([linear, shift]), (cell, cell))
     planes = np.invert(cv2.split(placed))
     for copy in range(state.copies):
         top, left = (place * size // columns for place in divmod(copy, columns))
@@ -54,8 +55,8 @@ def roughen(canvases: Array, random: np.random.Generator) -> None:
 
 
 @cache
-def _tinting(tint: str | None) -> Array:
+def _tinting(tint: str) -> Array:
     """`[3, 4]`, from ink and opacity to tinted ink. A tint is averaged in; grey is the mean of the channels."""
     if tint in TINTS:
         return np.column_stack([np.eye(3), 1 - np.array(TINTS[tint]) / 255]) / 2
-    return np.column_stack([np.full((3, 3), 1 / 3) if tint else np.eye(3), np.zeros(3)])
+    return np.column_stack([np.full((3, 3), 1 / 3), np.zeros(3)])

@@ -109,3 +109,13 @@ def test_vap_keeps_its_two_kinds_of_choices_apart(tmp_path):
         assert np.array_equal(split.batch([0]).panels[0, :, 0], panels)
         slices = {"wrong choices": kind, "rules": "1", "object": "line", "attribute": "colour", "relation": "XOR"}
         assert [record[:3] for record in split.records()] == [("7", target, slices)]
+
+
+def test_pgms_mirror_holds_the_neutral_regime_only(tmp_path):
+    triples = np.isin(range(48), [0, 5, 7]).reshape(4, 12).astype(np.uint8)
+    written = write_raven(tmp_path / "raw", [8])
+    write_mirror(tmp_path / "hub/data/test-00000-of-00009.parquet", written, relation_structure_encoded=triples)
+    (record,) = generator("pgm/neutral", path=str(tmp_path / "hub")).split("test", FULL).records()
+    assert (record.id, record.answer, record.slices["relation"]) == ("8", written[8][1], "progression")
+    with pytest.raises(ZooError, match="no 'pgm/extrapolation' puzzles"):
+        evaluate("chance", f"pgm/extrapolation={tmp_path / 'hub'}")

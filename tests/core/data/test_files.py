@@ -2,6 +2,7 @@ import io
 import os
 import shutil
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -154,3 +155,10 @@ def test_a_conversion_checks_the_disk_first(tmp_path, cache, monkeypatch):
     with pytest.raises(OSError, match="ANALOGYZOO_CACHE"):
         read(tmp_path / "data")
     assert not list(cache.rglob("*.arrow"))
+
+
+def test_two_conversions_at_once_leave_one_whole_table(tmp_path, cache):
+    write_raven(tmp_path / "data", ids=range(8, 208, 10))
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(read, [tmp_path / "data"] * 2)
+    assert first.records() == second.records() and first.length == 20 and len(list(cache.rglob("*.arrow"))) == 1
