@@ -3,7 +3,7 @@
 import os
 from abc import abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from itertools import islice
@@ -129,8 +129,7 @@ class FileBenchmark(Benchmark):
                 readers[name].append(entry)
         faults += [f"{self.source.show(name)}: missing" for name in readers if name not in self.source]
         waiting: dict[str, dict[str, bytes]] = defaultdict(dict)
-        names = dict.fromkeys(name for entry in entries for name in entry.files if name in self.source)
-        for name, content in self.source.read(names):
+        for name, content in self.source.read(self._present(entries)):
             for entry in readers.pop(name):
                 waiting[entry.id][name] = content
                 if len(waiting[entry.id]) == len(set(entry.files)):
@@ -139,13 +138,16 @@ class FileBenchmark(Benchmark):
     def where(self, entry: Entry) -> str:
         return self.source.show(entry.files[0])
 
+    def _present(self, entries: Sequence[Entry]) -> Collection[str]:
+        """Those of their files that exist, in order and once each."""
+        return dict.fromkeys(name for entry in entries for name in entry.files if name in self.source)
+
     @cached_property
     def _stamps(self) -> dict[str, str]:
-        stamps = {}
-        for split, entries in self.entries.items():
-            names = dict.fromkeys(name for entry in entries for name in entry.files if name in self.source)
-            stamps[split] = digest(self.version, self.source.stamp(names), *map(digest, in_batches(entries, 10_000)))
-        return stamps
+        return {
+            split: digest(self.version, self.source.stamp(self._present(own)), *map(digest, in_batches(own, 10_000)))
+            for split, own in self.entries.items()
+        }
 
     def _table(self, entries: list[Entry], format: PanelFormat, stamp: str) -> Table:
         rows = partial(self._convert, entries, format)

@@ -69,7 +69,7 @@ class Row(NamedTuple):
     @property
     def validation(self) -> float | None:
         known = [result.model.validation_accuracy for result in self.results]
-        return median(filter(lambda value: value is not None, known)) if any(known) else None  # type: ignore[type-var]
+        return median(value for value in known if value is not None) if any(known) else None
 
 
 class Leaderboard(NamedTuple):

@@ -56,8 +56,7 @@ def build_leaderboard(
         name, resolved = Path(recipe).stem, load_recipe(recipe, overrides, registry)
         entrants.append((name, f"{recipe} (recipe)", partial(work.over_seeds, name, resolved, seeds, True)))
 
-    opened = [column.benchmark for column in columns if column.benchmark]
-    cells = work.fill([fill for *_, fill in entrants], opened, dry_run)
+    cells = work.fill([fill for *_, fill in entrants], columns, dry_run)
     rows = list(map(Row, _told_apart([(name, given) for name, given, _ in entrants]), cells))
     board = merged(Leaderboard(columns, rows if columns else []), results)
     titles = {column.title for column in board.columns}

@@ -37,7 +37,8 @@ def lay_out(board: Leaderboard, spread: Spread = "range") -> Layout:
         for number, row in enumerate(board.rows)
     ]
     published, sources = _published(board, len(extras))
-    return Layout([["model"], *titles, *([name] for name in extras)], rows, published, _notes(board, spread) + sources)
+    notes = _notes(board, spread, tested=any(p_values)) + sources
+    return Layout([["model"], *titles, *([name] for name in extras)], rows, published, notes)
 
 
 def centre(cell: Cell, spread: Spread) -> float:
@@ -84,7 +85,7 @@ def _lines(cell: Cell, usual_coverage: str, level_with_leader: bool, spread: Spr
     return ["*" * level_with_leader + _percent(centre(cell, spread)), *detail, *source, *coverage]
 
 
-def _notes(board: Leaderboard, spread: Spread) -> list[str]:
+def _notes(board: Leaderboard, spread: Spread, tested: bool) -> list[str]:
     counts = {len(cell.results) for row in board.rows for cell in row.cells}
     notes = ["Measured accuracy in %. Below it, a cell says what the model trained on."]
     if 1 in counts:
@@ -93,7 +94,7 @@ def _notes(board: Leaderboard, spread: Spread) -> list[str]:
         notes.append(
             f"Several seeds show their {'mean and deviation' if spread == 'deviation' else 'median and range'}."
         )
-    if any(map(board.p_values, range(len(board.columns)))):
+    if tested:
         notes.append("* leads its column, or a paired test cannot tell it from the leader at 5%.")
     return notes + ["Rows are ranked by validation accuracy."] * board.chosen_on_validation
 

@@ -52,7 +52,7 @@ def sweep(
         scored = recipe.benchmark.model_copy(update={"mix": [], "weight": 1.0})
         own[scored.model_dump_json(exclude={"train_size"})] = scored
     columns = columns_of([load_benchmark(each, registry=registry) for each in benchmarks] or list(own.values()))
-    cells = work.fill(list(fillers.values()), [column.benchmark for column in columns if column.benchmark], dry_run)
+    cells = work.fill(list(fillers.values()), columns, dry_run)
     return Leaderboard(columns, list(map(Row, fillers, cells)), chosen_on_validation=True).ranked()
 
 

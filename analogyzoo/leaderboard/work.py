@@ -13,7 +13,7 @@ from analogyzoo.data import Benchmark
 from analogyzoo.errors import NoData, ZooError
 from analogyzoo.evaluation import measure
 from analogyzoo.folder import CARD, Card, ModelFolder
-from analogyzoo.leaderboard.board import Cell
+from analogyzoo.leaderboard.board import Cell, Column
 from analogyzoo.progress import console
 from analogyzoo.recipe import Recipe, load_recipe
 from analogyzoo.registry import Registry
@@ -33,7 +33,8 @@ class Work:
     """Nothing is trained or scored yet, and the runs that are left gather in `untrained`."""
     untrained: dict[Path, Recipe] = field(default_factory=dict)
 
-    def fill(self, fillers: Sequence[Filler], benchmarks: Sequence[Benchmark], dry_run: bool) -> list[list[Cell]]:
+    def fill(self, fillers: Sequence[Filler], columns: Sequence[Column], dry_run: bool) -> list[list[Cell]]:
+        benchmarks = [column.benchmark for column in columns if column.benchmark]
         plan = [[_guarded(fill, each) for each in benchmarks] for fill in fillers]
         if self.untrained:
             self._announce()

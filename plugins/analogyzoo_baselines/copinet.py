@@ -40,7 +40,8 @@ class CoPiNetEncoder(Encoder):
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, 80, 80]` to two maps `[B, P, 64, 20, 20]`, at the paper's sizes."""
-        return Features(self.output.grid, {name: per_cell(stem, ink(panels)) for name, stem in self.stems.items()})
+        inked = ink(panels)
+        return Features(self.output.grid, {name: per_cell(stem, inked) for name, stem in self.stems.items()})
 
 
 class Lines(nn.Module):

@@ -1,7 +1,7 @@
 """Small models that train on a CPU, their bundled weights, and the loss that learns from labels.
 
-Both encoders give their vector in equal *groups*, meant to hold one attribute each. One reasoner judges every
-group with the same weights, and `auxiliary` ties each group to a label.
+All the encoders but `slot-grids` give their vector in equal *groups*, meant to hold one attribute each. `group-rules`
+judges every group with the same weights, and `auxiliary` ties each group to a label.
 """
 
 from collections.abc import Iterable

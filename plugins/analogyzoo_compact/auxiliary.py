@@ -37,7 +37,8 @@ class ReadOut(nn.Module):
         targets = targets.unflatten(3, (self.label.fields, -1)).transpose(2, 3)
         outputs = self.linear(vectors).float().view(*targets.shape[:-1], self.label.size)
         known = targets[..., 0].isfinite()
-        return (self._errors(outputs, targets.nan_to_num()) * known).sum() / known.sum().clamp(min=1)
+        error = (self._errors(outputs, targets.nan_to_num()) * known).sum() / known.sum().clamp(min=1)
+        return self.head.weight * error
 
     def _aligned(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
         """Source vectors `[B, n, cells, D]`, and the label's values `[B, n, panels, numbers]`."""
@@ -74,8 +75,6 @@ class AuxiliaryLoss(Loss):
     def __init__(self, options: Auxiliary, model: ModelSpec) -> None:
         super().__init__()
         self.read_outs = nn.ModuleList(ReadOut(head, model) for head in options.heads_for(model.labels))
-        self.weights = [head.weight for head in options.heads_for(model.labels)]
 
     def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
-        pairs = zip(self.weights, self.read_outs, strict=True)
-        return torch.stack([weight * read_out(verdict, features, batch) for weight, read_out in pairs]).sum()
+        return torch.stack([read_out(verdict, features, batch) for read_out in self.read_outs]).sum()

@@ -38,7 +38,7 @@ class GroupRulesReasoner(Reasoner):
         self.relation_width = groups * RELATION
 
     def forward(self, features: Features) -> Verdict:
-        """Vectors `[B, N + K, D]` to scores `[B, K]`. The extra `fits`, `[B, K, G]`, is each group's logit."""
+        """Vectors `[B, N + K, D]` to scores `[B, K]`."""
         cells = self.project(features.vectors()).unflatten(2, (self.groups, -1))  # [B, N + K, G, d]
         rows = complete_rows(_unit_spread(cells), features.grid).transpose(2, 3)  # [B, R - 1 + K, G, C, d]
         codes = _unit_spread(self.describe(rows.flatten(3)))
@@ -47,7 +47,7 @@ class GroupRulesReasoner(Reasoner):
         agreed = (above[:, :1] * above[:, -1:]).expand_as(last)
         relations = self.compare(torch.cat([mean, agreed, last, mean * last], dim=3))  # [B, K, G, RELATION]
         fits = self.judge(relations).squeeze(3).float()
-        return Verdict(F.logsigmoid(fits).sum(dim=2), relations=relations.flatten(2), extras={"fits": fits})
+        return Verdict(F.logsigmoid(fits).sum(dim=2), relations=relations.flatten(2))
 
 
 def _unit_spread(vectors: Tensor) -> Tensor:

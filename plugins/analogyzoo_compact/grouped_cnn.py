@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from analogyzoo.nn import Encoder, Features, FeatureSpec, ink, mlp, per_cell
+from analogyzoo.nn import Encoder, Features, FeatureSpec, conv_bn_relu, ink, mlp, per_cell
 from analogyzoo.plugin import Grid
 from analogyzoo_compact import GroupedCnn
 
@@ -19,10 +19,8 @@ class GroupedCnnEncoder(Encoder):
         self.embed = nn.Linear(options.channels * options.patch**2, width, bias=False)
         self.trunk = nn.Sequential(nn.BatchNorm2d(width), nn.ReLU(inplace=True))
         for after, stride in options.layers:
-            convolution = nn.Conv2d(width, after, 3, stride, padding=1, bias=False)
-            self.trunk.extend([convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)])
+            self.trunk.extend(conv_bn_relu(width, after, 3, stride))
             width, side = after, ceil(side / stride)
-        self.trunk.to(memory_format=torch.channels_last)
         self.detect = nn.Linear(width, options.hidden)
         self.places = nn.Parameter(0.5 * torch.randn(1, side * side, options.hidden))
         self.sort = nn.Sequential(nn.BatchNorm1d(options.hidden), mlp(options.hidden, options.hidden, options.width))

@@ -52,13 +52,13 @@ class DatasetReader(FileBenchmark):
 
     def count_panels(self) -> tuple[int, int]:
         for split, table in self.tables.items():
-            context, choices = self._mapper(split).pictures(table[:1].to_pylist()[0])
+            context, choices = self._mappers[split].pictures(table[:1].to_pylist()[0])
             return len(context), len(choices)
         raise ZooError(f"no puzzles in {self.source.path}. Expected {self.expected}.")
 
     def find(self) -> Iterator[Entry]:
         for split, table in self.tables.items():
-            mapper = self._mapper(split)
+            mapper = self._mappers[split]
             plain = [column for column in mapper.left_over if _is_plain(table.features[column])]
             records = table.select_columns([mapper.answer, *plain, *filter(None, [mapper.id])])[:].to_pylist()
             slices = [column for column in mapper.slice_columns(records) if column in plain]
@@ -68,7 +68,7 @@ class DatasetReader(FileBenchmark):
 
     def load(self, entries: Sequence[Entry], faults: list[str]) -> Iterator[tuple[Entry, list[Any]]]:
         for entry in entries:
-            mapper, row = self._mapper(entry.split), entry.facts[0]
+            mapper, row = self._mappers[entry.split], entry.facts[0]
             record = self.tables[entry.split][row : row + 1].to_pylist()[0]
             try:
                 pictures = [_content(cell) for cells in mapper.pictures(record) for cell in cells]
@@ -84,8 +84,10 @@ class DatasetReader(FileBenchmark):
     def where(self, entry: Entry) -> str:
         return f"{self.source.path}, {entry.split} row {entry.facts[0]}"
 
-    def _mapper(self, split: str) -> Mapper:
-        return Mapper(self.options, self.tables[split].column_names, str(self.source.path))
+    @cached_property
+    def _mappers(self) -> dict[str, Mapper]:
+        where = str(self.source.path)
+        return {split: Mapper(self.options, table.column_names, where) for split, table in self.tables.items()}
 
 
 class Rows(Source):
