@@ -8,6 +8,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from analogyzoo.nn.cells import transposed
 from analogyzoo.nn.interfaces import Encoder, Features, Reasoner, Verdict
+from analogyzoo.nn.workarounds import avoid_strides_over_one_pixel
 from analogyzoo.recipe import Recipe
 from analogyzoo.task import Task
 
@@ -19,6 +20,7 @@ class Model(nn.Module):
         self.score_columns = recipe.score_columns
         self.encoder: Encoder = recipe.encoder.build(self.grid)
         self.reasoner: Reasoner = recipe.reasoner.build(self.encoder.output)
+        avoid_strides_over_one_pixel(self)
 
     def forward(self, panels: Tensor) -> tuple[Verdict, Features]:
         """Judge uint8 panels `[B, P, channels, H, W]`."""

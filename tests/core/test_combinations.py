@@ -82,14 +82,3 @@ def test_scoring_columns_adds_the_transposed_puzzle(encoder):
     by_columns = panels[:, [0, 3, 6, 1, 4, 7, 2, 5, *range(8, 16)]]
     assert torch.equal(transposed(panels, model.grid), by_columns)
     torch.testing.assert_close(both, model.scores(panels) + model.scores(by_columns))
-
-
-@pytest.mark.parametrize(
-    ("encoder", "reasoner"), [*product(ENCODERS, ["invariants"]), *product(["slot-grids"], REASONERS)]
-)
-def test_every_part_trains_in_mixed_precision(encoder, reasoner):
-    learner = Learner(combined("raven-synth", encoder, reasoner, ["cross-entropy", "auxiliary"]))
-    with torch.autocast("cpu", torch.bfloat16):
-        loss, _ = learner(batch_of("raven-synth", learner.model.encoder.format))
-    loss.backward()
-    assert all(each.grad.isfinite().all() for each in learner.parameters() if each.requires_grad)

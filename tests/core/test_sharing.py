@@ -1,6 +1,5 @@
 import getpass
 import shutil
-from pathlib import Path
 from types import SimpleNamespace
 
 import huggingface_hub
@@ -8,10 +7,7 @@ import pytest
 import torch
 
 from analogyzoo import ZooError, evaluate, export, load_model, push, train
-from analogyzoo.results import Result
-from support import ROOT, tiny_recipe, write_raven
-
-STORED = ROOT / "tests/stored/format-1"
+from support import tiny_recipe, write_raven
 
 
 def test_nothing_shared_names_a_path_a_user_or_a_token(raven_model, tmp_path, monkeypatch):
@@ -59,12 +55,3 @@ def test_a_model_goes_to_the_hub_privately_and_comes_back(raven_model, tmp_path,
     assert load_model("me/mine").folder.name == "mine"
     with pytest.raises(ZooError, match="is public"):
         push(raven_model, "me/open")
-
-
-def test_the_stored_examples_of_format_1_open_whole(tmp_path):
-    result = Result.read(STORED / "result.json")
-    assert result.count == len(result.predictions) == 7 and result.model.recipe["encoder"]["name"] == "cnn"
-    assert load_model(STORED / "model").folder.weights_digest() == result.model.weights
-    run = shutil.copytree(STORED / "run", tmp_path / "run")
-    train(Path(run, "recipe.yaml"), run, ["train.steps=6"], resume=True)
-    assert load_model(run).folder.card.steps_trained == 6

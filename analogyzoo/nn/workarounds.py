@@ -1,0 +1,33 @@
+"""Ways around faults and gaps in torch's kernels. None of them changes what a model computes."""
+
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+
+def avoid_strides_over_one_pixel(model: nn.Module) -> None:
+    """In bf16 on a CPU, torch 2.14 leaves a strided convolution's weight gradient unset if its map is 1 x 1."""
+    for module in model.modules():
+        if isinstance(module, nn.Conv2d) and module.stride != (1, 1):
+            module.register_forward_pre_hook(_StrideWhereItMoves(module.stride))
+
+
+class _StrideWhereItMoves:
+    """Sets the stride to 1 along each axis on which the kernel has only one position anyway."""
+
+    def __init__(self, stride: tuple[int, ...]) -> None:
+        self.stride = stride
+
+    def __call__(self, convolution: nn.Conv2d, inputs: tuple[Tensor, ...]) -> None:
+        stride = list(self.stride)
+        for axis, length in enumerate(inputs[0].shape[-2:]):
+            reach = convolution.dilation[axis] * (convolution.kernel_size[axis] - 1) + 1
+            if length == 1 and convolution.padding[axis] == reach // 2 and reach % 2:
+                stride[axis] = 1
+        convolution.stride = tuple(stride)
+
+
+def average_down(signal: Tensor, length: int) -> Tensor:
+    """`[n, D, any length]` to `[n, D, length]`. Apple's GPU pools only where one length divides the other."""
+    if signal.device.type == "mps" and signal.shape[2] % length:
+        return F.adaptive_avg_pool1d(signal.cpu(), length).to(signal.device)
+    return F.adaptive_avg_pool1d(signal, length)
