@@ -7,30 +7,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from analogyzoo.errors import ZooError as ZooError
+    from analogyzoo.base.errors import ZooError as ZooError
     from analogyzoo.evaluation import evaluate as evaluate
     from analogyzoo.evaluation import predict as predict
     from analogyzoo.leaderboard import build_leaderboard as build_leaderboard
     from analogyzoo.leaderboard import sweep as sweep
+    from analogyzoo.models.sharing import export as export
+    from analogyzoo.models.sharing import push as push
+    from analogyzoo.models.trained import load_model as load_model
     from analogyzoo.recipe import load_recipe as load_recipe
-    from analogyzoo.registry import Registry as Registry
-    from analogyzoo.sharing import export as export
-    from analogyzoo.sharing import push as push
-    from analogyzoo.trained import load_model as load_model
+    from analogyzoo.recipe.registry import Registry as Registry
     from analogyzoo.training import train as train
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Registry": "registry",
-    "ZooError": "errors",
+    "Registry": "recipe.registry",
+    "ZooError": "base.errors",
     "build_leaderboard": "leaderboard",
     "evaluate": "evaluation",
-    "export": "sharing",
-    "load_model": "trained",
+    "export": "models.sharing",
+    "load_model": "models.trained",
     "load_recipe": "recipe",
     "predict": "evaluation",
-    "push": "sharing",
+    "push": "models.sharing",
     "sweep": "leaderboard",
     "train": "training",
 }

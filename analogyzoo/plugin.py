@@ -1,9 +1,11 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
-from analogyzoo.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
-from analogyzoo.errors import NoData, WrongData, ZooError, unknown
-from analogyzoo.hooks import FileFormat, Published, hookimpl
-from analogyzoo.options import (
+from analogyzoo.base.errors import NoData, WrongData, ZooError, unknown
+from analogyzoo.base.task import Grid, Label, PanelFormat, Resize, Task
+from analogyzoo.recipe import Recipe
+from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
+from analogyzoo.recipe.hooks import FileFormat, Published, hookimpl
+from analogyzoo.recipe.options import (
     AnyEncoder,
     Component,
     EncoderOptions,
@@ -15,8 +17,6 @@ from analogyzoo.options import (
     ReasonerOptions,
     refuse,
 )
-from analogyzoo.recipe import Recipe
-from analogyzoo.task import Grid, Label, PanelFormat, Resize, Task
 
 __all__ = [
     "AnyEncoder",

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from analogyzoo.registry import installed
+from analogyzoo.recipe.registry import installed
 
 KINDS = {"encoder": "Encoders", "reasoner": "Reasoners", "loss": "Losses", "benchmark": "Benchmarks"}
 EVERYWHERE = ("name", "mix", "weight")

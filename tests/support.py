@@ -6,9 +6,9 @@ from pathlib import Path
 import datasets
 import numpy as np
 
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data import to_images
 from analogyzoo.recipe import load_benchmark, load_recipe, to_yaml
-from analogyzoo.task import PanelFormat
 
 ROOT = Path(__file__).parents[1]
 

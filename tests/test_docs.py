@@ -12,7 +12,7 @@ import typer
 from analogyzoo import load_recipe
 from analogyzoo.cli import app
 from analogyzoo.recipe.loading import parse_alternatives
-from analogyzoo.registry import installed
+from analogyzoo.recipe.registry import installed
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from analogyzoo import evaluate, load_model, train
-from analogyzoo.registry import installed
+from analogyzoo.recipe.registry import installed
 from support import generator, tiny, tiny_recipe
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")]

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from analogyzoo import load_model, train
-from analogyzoo.results import Result
-from analogyzoo.storage import digest
+from analogyzoo.base.storage import digest
+from analogyzoo.evaluation.results import Result
 from analogyzoo.training.learner import Learner
 from support import ROOT, generator, tiny, tiny_recipe
 

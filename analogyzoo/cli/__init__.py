@@ -6,6 +6,8 @@ from pathlib import Path
 
 import typer
 
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.progress import console
 from analogyzoo.cli import (
     data,
     evaluate,
@@ -20,8 +22,6 @@ from analogyzoo.cli import (
     speed,
     train,
 )
-from analogyzoo.errors import ZooError
-from analogyzoo.progress import console
 
 app = typer.Typer(
     help="A model zoo for visual analogy reasoning.",
@@ -52,7 +52,7 @@ def main() -> None:
     given, arguments = anywhere.parse_known_args()
     try:
         for file in given.plugin:
-            from analogyzoo.registry import installed
+            from analogyzoo.recipe.registry import installed
 
             installed().register_file(file.expanduser())
         app(arguments, prog_name="analogyzoo")

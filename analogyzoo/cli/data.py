@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from analogyzoo.base.progress import console
 from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, JsonOption, free_name, print_json
-from analogyzoo.progress import console
 
 if TYPE_CHECKING:
     from analogyzoo.datatools import Audit
@@ -101,7 +101,7 @@ def cache(
     from rich.filesize import decimal
 
     from analogyzoo import datatools
-    from analogyzoo.storage import cache_folder
+    from analogyzoo.base.storage import cache_folder
 
     if clear:
         datatools.clear_cache(downloads)

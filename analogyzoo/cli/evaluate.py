@@ -16,7 +16,7 @@ from analogyzoo.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from analogyzoo.results import Result
+    from analogyzoo.evaluation.results import Result
 
 
 def command(

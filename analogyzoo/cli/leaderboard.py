@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.cli.common import JsonOption, LimitOption, output
-from analogyzoo.errors import ZooError, unknown
 
 if TYPE_CHECKING:
     from analogyzoo.leaderboard import Leaderboard

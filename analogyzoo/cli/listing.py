@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
+from analogyzoo.base.progress import console
 from analogyzoo.cli.common import JsonOption, output, print_json
-from analogyzoo.progress import console
 
 
 class What(StrEnum):
@@ -20,7 +20,7 @@ class What(StrEnum):
 
 def command(what: Annotated[What | None, typer.Argument()] = None, json: JsonOption = False) -> None:
     """List what the installed plugins provide."""
-    from analogyzoo.registry import installed
+    from analogyzoo.recipe.registry import installed
 
     registry = installed()
     kinds = {kind: registry.describe(kind.name) for kind in ([what] if what else What)}

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
 
 app = typer.Typer(help="Start a plugin, and check one.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -22,8 +22,8 @@ def new(
 @app.command()
 def check(name: Annotated[str, typer.Argument(help="An installed plugin, one component, or a .py file.")]) -> None:
     """Check components against their contracts, and recipes against the schema."""
-    from analogyzoo.registry import installed
-    from analogyzoo.testing import check_plugin
+    from analogyzoo.recipe.registry import installed
+    from analogyzoo.scaffold.checks import check_plugin
 
     outcomes = check_plugin(installed().register_file(Path(name)) if name.endswith(".py") else name)
     for what, fault in outcomes.items():

@@ -15,9 +15,9 @@ def command(
     out: Annotated[Path | None, typer.Option(help="Write to this file, not to standard output.")] = None,
 ) -> None:
     """Answer every puzzle of a split, as JSON. For kiva-challenge, that is a submission file."""
+    from analogyzoo.base.storage import write_text
     from analogyzoo.evaluation import predict
     from analogyzoo.recipe import load_benchmark
-    from analogyzoo.storage import write_text
 
     answers = predict(model, load_benchmark(benchmark, options or ()), split)
     text = "[\n" + ",\n".join(map(json.dumps, answers)) + "\n]\n"

@@ -14,7 +14,7 @@ def export(
     half: Half = False,
 ) -> None:
     """Copy a model into a folder to share, without its optimiser and without your paths."""
-    from analogyzoo import sharing
+    from analogyzoo.models import sharing
 
     print(sharing.export(model, out, half))
 
@@ -26,6 +26,6 @@ def push(
     half: Half = False,
 ) -> None:
     """Upload a model to the Hugging Face Hub, privately unless told otherwise."""
-    from analogyzoo import sharing
+    from analogyzoo.models import sharing
 
     print(sharing.push(model, hub_id, public, half))

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from analogyzoo.base.errors import ZooError
 from analogyzoo.cli.common import JsonOption, ModelArgument, free_name, print_json
-from analogyzoo.errors import ZooError
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Answer puzzles. Choices are counted from 0."""
-    from analogyzoo.trained import load_model
+    from analogyzoo.models.trained import load_model
 
     solver, answers, faults = load_model(model), [], []
     for file in files:

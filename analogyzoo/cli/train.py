@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from analogyzoo.base.progress import console
 from analogyzoo.cli.common import OverridesArgument, RecipeArgument
-from analogyzoo.progress import console
 
 
 def command(
@@ -14,7 +14,7 @@ def command(
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in that folder, if any.")] = False,
 ) -> None:
     """Train a recipe."""
-    from analogyzoo.folder import CARD, Card
+    from analogyzoo.models.folder import CARD, Card
     from analogyzoo.recipe import load_recipe
 
     resolved = load_recipe(recipe, overrides or ())  # a mistake is refused before torch loads

@@ -7,12 +7,12 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from analogyzoo.benchmarks import GeneratorOptions
+from analogyzoo.base.storage import code_digest, digest
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data.shards import ROWS_PER_BATCH, Row
 from analogyzoo.data.split import SPLITS, Array, Batch, Benchmark, Record, Split, in_batches
 from analogyzoo.data.table import Table
-from analogyzoo.storage import code_digest, digest
-from analogyzoo.task import PanelFormat
+from analogyzoo.recipe.benchmarks import GeneratorOptions
 
 
 class Symbolic(Protocol):

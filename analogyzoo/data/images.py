@@ -7,9 +7,9 @@ from pathlib import PurePath
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data.split import Array
-from analogyzoo.errors import ZooError
-from analogyzoo.task import PanelFormat
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 MAX_PIXELS = 50_000_000

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from PIL.Image import Image
 
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.task import Grid
 from analogyzoo.data.images import IMAGE_SUFFIXES, open_images
-from analogyzoo.data.sources import check_size
-from analogyzoo.errors import ZooError
-from analogyzoo.registry import Registry
-from analogyzoo.task import Grid
+from analogyzoo.data.readers.sources import check_size
+from analogyzoo.recipe.registry import Registry
 
 CHOICE_WORD = re.compile("choice|option|answer|candidate", re.IGNORECASE)
 NAMING = "Name them in reading order, such as 1.png, 2.png, ... and then choice_1.png, choice_2.png, ..."

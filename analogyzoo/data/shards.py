@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 from filelock import FileLock
 
-from analogyzoo.benchmarks import BenchmarkOptions
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.progress import meter
+from analogyzoo.base.storage import check_room, replacing
 from analogyzoo.data.split import Array, Record, in_batches
-from analogyzoo.errors import ZooError
-from analogyzoo.progress import meter
-from analogyzoo.storage import check_room, replacing
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 
 ROWS_PER_BATCH, BATCHES_PER_SHARD = 128, 64
 RECORD_COLUMNS = {"id": pa.string(), "answer": pa.int64(), "slices": pa.string(), "digest": pa.string()}

@@ -10,9 +10,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.errors import NoData, ZooError
-from analogyzoo.task import PanelFormat, Task
+from analogyzoo.base.errors import NoData, ZooError
+from analogyzoo.base.task import PanelFormat, Task
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 
 Array = NDArray[Any]
 T = TypeVar("T")

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analogyzoo.benchmarks import BenchmarkOptions
+from analogyzoo.base.storage import cache_folder, digest
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data.shards import RECORD_COLUMNS, Rows, write_shards
 from analogyzoo.data.split import Array, Batch, Record, Split
-from analogyzoo.storage import cache_folder, digest
-from analogyzoo.task import PanelFormat
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 
 VERSION = 1
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from analogyzoo.benchmarks import BenchmarkOptions
+from analogyzoo.base.progress import meter
+from analogyzoo.base.statistics import wilson_interval
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data import Array, Benchmark, digest
 from analogyzoo.data.split import in_batches, sample_across_slices
 from analogyzoo.datatools.probe import clues, learn_and_score
-from analogyzoo.progress import meter
+from analogyzoo.evaluation.results import Score
 from analogyzoo.recipe import load_benchmark
-from analogyzoo.registry import Registry
-from analogyzoo.results import Score
-from analogyzoo.statistics import wilson_interval
-from analogyzoo.task import PanelFormat
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
+from analogyzoo.recipe.registry import Registry
 
 PROBE_PUZZLES, FEWEST, ENDLESS = 4000, 40, 4200
 MARGIN, SURE = 0.05, 3.3

@@ -2,7 +2,7 @@
 
 import shutil
 
-from analogyzoo.storage import cache_folder
+from analogyzoo.base.storage import cache_folder
 
 REBUILT = ("tables", "listings")
 

@@ -11,9 +11,9 @@ from urllib.request import Request, urlopen
 from filelock import FileLock
 from rich.progress import DownloadColumn, Progress
 
-from analogyzoo.errors import ZooError
-from analogyzoo.progress import console
-from analogyzoo.storage import check_room
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.progress import console
+from analogyzoo.base.storage import check_room
 
 HUB = "hf://datasets/"
 TIMEOUT = 60

@@ -9,15 +9,15 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from analogyzoo.benchmarks import BenchmarkOptions, GeneratorOptions
+from analogyzoo.base.errors import ZooError, unknown
+from analogyzoo.base.progress import meter
+from analogyzoo.base.storage import new_folder
 from analogyzoo.data import GENERATED, GeneratedBenchmark, to_images
 from analogyzoo.data.split import in_batches
-from analogyzoo.errors import ZooError, unknown
-from analogyzoo.options import SHARED
-from analogyzoo.progress import meter
 from analogyzoo.recipe import load_benchmark
-from analogyzoo.registry import Registry
-from analogyzoo.storage import new_folder
+from analogyzoo.recipe.benchmarks import BenchmarkOptions, GeneratorOptions
+from analogyzoo.recipe.options import SHARED
+from analogyzoo.recipe.registry import Registry
 
 PARQUET_SIDE, ROWS_PER_GROUP = 160, 256
 

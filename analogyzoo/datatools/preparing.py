@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import NamedTuple
 
-from analogyzoo.benchmarks import BenchmarkOptions, FileOptions
-from analogyzoo.data.files import downloads_folder
+from analogyzoo.base.errors import ZooError, unknown
+from analogyzoo.base.progress import console
+from analogyzoo.data.readers.files import downloads_folder
 from analogyzoo.data.split import SPLITS, split_named
 from analogyzoo.datatools.downloading import download
-from analogyzoo.errors import ZooError, unknown
-from analogyzoo.progress import console
 from analogyzoo.recipe import load_benchmark, load_recipe
-from analogyzoo.registry import Registry
+from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions
+from analogyzoo.recipe.registry import Registry
 
 
 class Prepared(NamedTuple):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from analogyzoo.base.statistics import best_choices, credit, distances
 from analogyzoo.data import Array
-from analogyzoo.statistics import best_choices, credit, distances
 
 GREYS, STEPS, HIDDEN = 16, 200, 32
 

@@ -5,13 +5,13 @@ from textwrap import wrap
 
 from PIL.Image import Image
 
-from analogyzoo.benchmarks import BenchmarkOptions
 from analogyzoo.data import Benchmark, Question, Record, Split, to_images
+from analogyzoo.data.drawing import draw_puzzle, tiled
 from analogyzoo.data.split import sample_across_slices
-from analogyzoo.pictures import draw_puzzle, tiled
+from analogyzoo.evaluation.results import Result
 from analogyzoo.recipe import load_benchmark
-from analogyzoo.registry import Registry
-from analogyzoo.results import Result
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
+from analogyzoo.recipe.registry import Registry
 
 SIDE = 160
 

@@ -8,15 +8,15 @@ import matplotlib
 from matplotlib.figure import Figure
 from PIL.Image import Image
 
-from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.progress import console
+from analogyzoo.base.storage import new_folder
+from analogyzoo.evaluation.solvers import SavedModel, find_solver
 from analogyzoo.explain import insides, outcomes, representations
 from analogyzoo.explain.study import Study
-from analogyzoo.progress import console
 from analogyzoo.recipe import load_benchmark
-from analogyzoo.registry import Registry
-from analogyzoo.solvers import SavedModel, find_solver
-from analogyzoo.storage import new_folder
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
+from analogyzoo.recipe.registry import Registry
 
 FIGURES: dict[str, Callable[[Study], Figure | Image | None]] = {
     "rule-tsne": representations.rule_map,

@@ -5,10 +5,10 @@ import json
 from matplotlib.figure import Figure
 from PIL.Image import Image
 
+from analogyzoo.data.drawing import tiled
 from analogyzoo.datatools.sheets import mistakes
 from analogyzoo.explain.study import Study, panes
-from analogyzoo.folder import METRICS
-from analogyzoo.pictures import tiled
+from analogyzoo.models.folder import METRICS
 
 MISTAKES = 12
 

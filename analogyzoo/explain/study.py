@@ -11,10 +11,10 @@ import torch.nn.functional as F
 from matplotlib.figure import Figure
 from torch import Tensor
 
+from analogyzoo.base.statistics import best_choices
 from analogyzoo.data import Array, Benchmark
 from analogyzoo.evaluation import measure
-from analogyzoo.solvers import Puzzles, SavedModel
-from analogyzoo.statistics import best_choices
+from analogyzoo.evaluation.solvers import Puzzles, SavedModel
 
 MOST_GROUPINGS, MOST_CLASSES = 6, 15
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Literal, NamedTuple
 
+from analogyzoo.base.statistics import paired_p_value
 from analogyzoo.data import Benchmark
-from analogyzoo.hooks import Published
-from analogyzoo.results import Result, Score, Subject
-from analogyzoo.statistics import paired_p_value
+from analogyzoo.evaluation.results import Result, Score, Subject
+from analogyzoo.recipe.hooks import Published
 
 SIGNIFICANCE = 0.05
 

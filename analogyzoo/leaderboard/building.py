@@ -6,17 +6,17 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from analogyzoo.answers import Answers
-from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.storage import cache_folder
+from analogyzoo.evaluation.answers import Answers
+from analogyzoo.evaluation.solvers import BASELINES, find_solver
 from analogyzoo.leaderboard.board import Column, Leaderboard, Row
 from analogyzoo.leaderboard.merging import merged
 from analogyzoo.leaderboard.work import Filler, Work
 from analogyzoo.recipe import load_benchmark, load_recipe
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.loading import Overrides
-from analogyzoo.registry import Registry, installed
-from analogyzoo.solvers import BASELINES, find_solver
-from analogyzoo.storage import cache_folder
+from analogyzoo.recipe.registry import Registry, installed
 
 
 def build_leaderboard(

@@ -11,7 +11,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from analogyzoo.escaping import as_csv, as_latex, as_markdown
+from analogyzoo.base.escaping import as_csv, as_latex, as_markdown
 from analogyzoo.leaderboard.board import Leaderboard
 from analogyzoo.leaderboard.layout import Lines, Spread, centre, lay_out
 

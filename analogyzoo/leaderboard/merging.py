@@ -5,9 +5,9 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
+from analogyzoo.evaluation.results import Result, Subject
 from analogyzoo.leaderboard.board import Cell, Column, Leaderboard, Row
-from analogyzoo.results import Result, Subject
 
 
 def merged(board: Leaderboard, paths: Sequence[str | PathLike[str]]) -> Leaderboard:

@@ -8,14 +8,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
 from analogyzoo.leaderboard.board import Leaderboard, Row
 from analogyzoo.leaderboard.building import columns_of, work_folder
 from analogyzoo.leaderboard.work import Filler, Work
 from analogyzoo.recipe import load_benchmark, load_recipe
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.loading import parse_alternatives
-from analogyzoo.registry import Registry, installed
+from analogyzoo.recipe.registry import Registry, installed
 
 
 def sweep(

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
+from analogyzoo.base.errors import NoData, ZooError
+from analogyzoo.base.progress import console
+from analogyzoo.base.storage import code_digest, digest
 from analogyzoo.data import Benchmark
-from analogyzoo.errors import NoData, ZooError
 from analogyzoo.evaluation import measure
-from analogyzoo.folder import CARD, Card, ModelFolder
+from analogyzoo.evaluation.results import Result
+from analogyzoo.evaluation.solvers import SavedModel, Solver, find_solver
 from analogyzoo.leaderboard.board import Cell, Column
-from analogyzoo.progress import console
+from analogyzoo.models.folder import CARD, Card, ModelFolder
 from analogyzoo.recipe import Recipe, load_recipe
-from analogyzoo.registry import Registry
-from analogyzoo.results import Result
-from analogyzoo.solvers import SavedModel, Solver, find_solver
-from analogyzoo.storage import code_digest, digest
+from analogyzoo.recipe.registry import Registry
 
 Filler = Callable[[Benchmark], Cell]
 

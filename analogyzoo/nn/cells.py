@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from analogyzoo.task import Grid
+from analogyzoo.base.task import Grid
 
 
 def per_cell(function: Callable[[Tensor], Tensor], cells: Tensor) -> Tensor:

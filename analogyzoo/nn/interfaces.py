@@ -8,8 +8,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from analogyzoo.base.task import Grid, Label, PanelFormat
 from analogyzoo.data.split import Batch
-from analogyzoo.task import Grid, Label, PanelFormat
 
 
 class FeatureSpec(NamedTuple):

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from analogyzoo.base.task import Task
 from analogyzoo.nn.cells import transposed
 from analogyzoo.nn.interfaces import Encoder, Features, Reasoner, Verdict
 from analogyzoo.nn.workarounds import avoid_strides_over_one_pixel
 from analogyzoo.recipe import Recipe
-from analogyzoo.task import Task
 
 
 class Model(nn.Module):

@@ -6,8 +6,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.nn.cells import per_cell
-from analogyzoo.task import PanelFormat
 
 LUMA = (0.299, 0.587, 0.114)
 

@@ -8,8 +8,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from analogyzoo.errors import ZooError
-from analogyzoo.storage import replacing
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.storage import replacing
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], note: str | None = None) -> None:

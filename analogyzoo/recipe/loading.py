@@ -12,12 +12,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML, YAMLError
 
-from analogyzoo.benchmarks import BenchmarkOptions
-from analogyzoo.errors import ZooError, unknown
-from analogyzoo.options import Options
+from analogyzoo.base.errors import ZooError, unknown
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.merging import merge, nest
+from analogyzoo.recipe.options import Options
+from analogyzoo.recipe.registry import Registry, installed
 from analogyzoo.recipe.schema import Recipe
-from analogyzoo.registry import Registry, installed
 
 T = TypeVar("T", bound=Options)
 Overrides = Iterable[str] | Mapping[str, Any]

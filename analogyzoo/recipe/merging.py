@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
 
 
 def merge(base: Any, change: Any, key: str = "") -> Any:

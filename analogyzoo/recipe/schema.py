@@ -18,8 +18,9 @@ from pydantic import (
     model_validator,
 )
 
-from analogyzoo.benchmarks import AnyBenchmark, BenchmarkOptions
-from analogyzoo.options import (
+from analogyzoo.base.task import Label
+from analogyzoo.recipe.benchmarks import AnyBenchmark, BenchmarkOptions
+from analogyzoo.recipe.options import (
     SHARED,
     AnyEncoder,
     AnyLoss,
@@ -31,7 +32,6 @@ from analogyzoo.options import (
     refuse,
     saved_path,
 )
-from analogyzoo.task import Label
 
 Beta = Annotated[float, Field(ge=0, lt=1)]
 

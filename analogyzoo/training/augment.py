@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from analogyzoo.base.task import Label, Task
 from analogyzoo.data import Array, Batch
 from analogyzoo.recipe import Augment
-from analogyzoo.task import Label, Task
 
 
 def draws_needed(task: Task) -> int:

@@ -5,13 +5,13 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
+from analogyzoo.base.errors import ZooError, unknown
+from analogyzoo.base.progress import console
 from analogyzoo.data import Batch
-from analogyzoo.errors import ZooError, unknown
-from analogyzoo.folder import WEIGHTS, ModelFolder
+from analogyzoo.models.folder import WEIGHTS, ModelFolder
 from analogyzoo.nn import ModelSpec
 from analogyzoo.nn.model import Model
 from analogyzoo.nn.weights import below, read_tensors
-from analogyzoo.progress import console
 from analogyzoo.recipe import Recipe
 
 

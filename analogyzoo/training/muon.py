@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from analogyzoo.hardware import native_dtype
+from analogyzoo.base.hardware import native_dtype
 
 MOMENTUM = 0.95
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)

@@ -11,13 +11,13 @@ import torch
 from filelock import FileLock, Timeout
 from pydantic import Field
 
-from analogyzoo.errors import ZooError
-from analogyzoo.folder import CARD, LAST, METRICS, README, RECIPE, WEIGHTS, Card, ModelFolder
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.storage import Stored, write_text
+from analogyzoo.models.folder import CARD, LAST, METRICS, README, RECIPE, WEIGHTS, Card, ModelFolder
+from analogyzoo.models.sharing import model_card
 from analogyzoo.nn.weights import below, read_tensors, write_tensors
 from analogyzoo.recipe import Recipe, load_saved_recipe, to_yaml
-from analogyzoo.registry import Registry
-from analogyzoo.sharing import model_card
-from analogyzoo.storage import Stored, write_text
+from analogyzoo.recipe.registry import Registry
 from analogyzoo.training.learner import Learner
 
 LOCK = ".lock"

@@ -10,15 +10,15 @@ import torch
 from pydantic import BaseModel
 from torch import Tensor
 
-from analogyzoo import hardware
-from analogyzoo.benchmarks import FileOptions
+from analogyzoo.base import hardware
+from analogyzoo.base.progress import console
 from analogyzoo.data import Batch
-from analogyzoo.data.files import downloads_folder
-from analogyzoo.progress import console
+from analogyzoo.data.readers.files import downloads_folder
+from analogyzoo.evaluation.solvers import BATCH_SIZE
 from analogyzoo.recipe import Recipe, load_recipe
+from analogyzoo.recipe.benchmarks import FileOptions
 from analogyzoo.recipe.loading import Overrides
-from analogyzoo.registry import Registry, installed
-from analogyzoo.solvers import BATCH_SIZE
+from analogyzoo.recipe.registry import Registry, installed
 from analogyzoo.training.stepper import Stepper, accelerator_for, naming_the_memory_remedy
 
 

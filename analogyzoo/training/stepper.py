@@ -12,9 +12,9 @@ from accelerate.utils import send_to_device
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from analogyzoo import hardware
+from analogyzoo.base import hardware
+from analogyzoo.base.errors import ZooError
 from analogyzoo.data import Batch
-from analogyzoo.errors import ZooError
 from analogyzoo.recipe import Recipe
 from analogyzoo.training.learner import Learner
 from analogyzoo.training.optimizer import build_optimizer, rate_factor

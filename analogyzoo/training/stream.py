@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 from torch.utils.data import Dataset
 
-from analogyzoo.benchmarks import BenchmarkOptions
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.storage import digest
 from analogyzoo.data import Array, Batch, Split
 from analogyzoo.data.split import sample_across_slices
-from analogyzoo.errors import ZooError
 from analogyzoo.recipe import Recipe
-from analogyzoo.storage import digest
+from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.training.augment import augment, draws_needed
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from accelerate import Accelerator
 from accelerate.tracking import filter_trackers
 
-from analogyzoo.errors import ZooError
+from analogyzoo.base.errors import ZooError
 from analogyzoo.recipe import Recipe
 from analogyzoo.training.run import flat
 

@@ -12,13 +12,13 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor
 
-from analogyzoo import hardware
-from analogyzoo.errors import ZooError
-from analogyzoo.folder import Card, ModelFolder, Provenance
-from analogyzoo.progress import console, meter
+from analogyzoo.base import hardware
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.progress import console, meter
+from analogyzoo.models.folder import Card, ModelFolder, Provenance
 from analogyzoo.recipe import Recipe, load_recipe
 from analogyzoo.recipe.loading import Overrides
-from analogyzoo.registry import Registry
+from analogyzoo.recipe.registry import Registry
 from analogyzoo.training.interrupts import deferred_interrupts
 from analogyzoo.training.run import Run, State
 from analogyzoo.training.stepper import Stepper, accelerator_for, naming_the_memory_remedy

@@ -7,12 +7,12 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast, send_to_device
 from torch.utils.data import default_convert
 
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.statistics import best_choices, credit
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data import Benchmark
 from analogyzoo.data.split import in_batches, sample_across_slices
-from analogyzoo.errors import ZooError
 from analogyzoo.recipe import Recipe
-from analogyzoo.statistics import best_choices, credit
-from analogyzoo.task import PanelFormat
 from analogyzoo.training.learner import Learner
 from analogyzoo.training.stream import labelled_batch
 

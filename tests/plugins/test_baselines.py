@@ -2,8 +2,8 @@ import pytest
 import torch
 
 from analogyzoo import load_recipe
+from analogyzoo.base.task import Grid
 from analogyzoo.nn import Features, FeatureSpec
-from analogyzoo.task import Grid
 from analogyzoo.training.learner import Learner
 from analogyzoo_baselines import Wren
 

@@ -7,9 +7,9 @@ from PIL import Image
 from safetensors.torch import load_file
 
 from analogyzoo import ZooError, evaluate, load_model, load_recipe
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data import to_images
 from analogyzoo.recipe import load_benchmark
-from analogyzoo.task import PanelFormat
 from analogyzoo_compact import SlotGrids
 from analogyzoo_compact.slots import SlotReader
 from support import generator, write_raven

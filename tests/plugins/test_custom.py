@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from analogyzoo import ZooError, evaluate, load_model, train
-from analogyzoo.task import PanelFormat
+from analogyzoo.base.task import PanelFormat
 from support import generator, tiny_recipe
 
 HEADING = "id,context_1,context_2,context_3,choice_1,choice_2,answer,kind\n"

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from analogyzoo import ZooError, evaluate, predict, train
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data import open_image, to_images, to_panel
-from analogyzoo.task import PanelFormat
 from analogyzoo_kiva.stitched import stitch, unstitch
 from analogyzoo_kiva.trial_names import ROLES
 from support import generator, tiny_recipe

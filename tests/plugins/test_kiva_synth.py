@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from analogyzoo import ZooError
-from analogyzoo.task import PanelFormat
+from analogyzoo.base.task import PanelFormat
 from analogyzoo_kiva.concepts import CONCEPT_SETS, PARAMETERS, State, counted
 from analogyzoo_kiva.objects import asymmetry
 from analogyzoo_kiva.procedural import invent_object

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from analogyzoo import ZooError, evaluate
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.datatools import generate
 from analogyzoo.recipe import load_benchmark
-from analogyzoo.task import PanelFormat
 from analogyzoo_raven.rules import RULE_NAMES
 from support import generator, write_mirror, write_raven
 
@@ -89,7 +89,7 @@ def test_the_real_pgm_puzzle(real_data):
     panels, answers, _ = split.batch([0])
     assert answers.tolist() == [6] and split.records()[0].id == "50679"
     assert np.abs(np.diff(panels.astype(int))).mean() < 5  # read along the wrong axis, it is noise
-    stored = np.load(next(real_data.glob("matrices/released/pgm/*")))["relation_structure"].astype(str)
+    stored = np.load(next(real_data.glob("matrices/released/pgm/*.npz")))["relation_structure"].astype(str)
     named = {
         f"{kind} {attribute}".replace("color", "colour"): rule.replace("_", " ") for kind, attribute, rule in stored
     }

@@ -5,8 +5,8 @@ import torch.nn.functional as F
 from timm.models.vision_transformer import Block
 
 from analogyzoo import ZooError
+from analogyzoo.base.task import Grid
 from analogyzoo.nn import Features, FeatureSpec
-from analogyzoo.task import Grid
 from analogyzoo_paired_vit import Cosine, PairedVit, Timm, backbone
 from analogyzoo_paired_vit.attending import class_token_of
 from support import generator

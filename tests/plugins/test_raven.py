@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from analogyzoo.task import PanelFormat
+from analogyzoo.base.task import PanelFormat
 from analogyzoo_raven.layouts import LAYOUTS, RULED, Part
 from analogyzoo_raven.render import render
 from analogyzoo_raven.rules import RULE_NAMES, choose_rules

@@ -1,0 +1,1 @@
+"""What every layer needs: the task, errors, storage, progress, hardware and statistics."""

@@ -1,0 +1,61 @@
+"""How scores become an accuracy with an interval."""
+
+from collections.abc import Sequence
+from math import comb, erfc, sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogyzoo.base.errors import ZooError
+
+Array = NDArray[Any]
+Z_95 = 1.959964
+EXACT_UP_TO = 1000
+TIE = 1e-6
+"""Scores this close, relative to the best, are tied: equal choices differ by float32 rounding in a batch."""
+
+
+def best_choices(scores: Array) -> Array:
+    """bool `[B, K]`: the choices that share the top score."""
+    if not np.isfinite(scores).all():
+        raise ZooError("the model gave a score that is not a finite number. Its weights may have diverged.")
+    top = scores.max(axis=1, keepdims=True)
+    return scores >= top - TIE * np.abs(top)
+
+
+def credit(best: Array, answers: Array) -> Array:
+    """`[B]`: 1 for the right choice alone, 1/n for being one of n tied choices, else 0."""
+    return best[np.arange(len(answers)), answers] / best.sum(axis=1).clip(min=1)
+
+
+def wilson_interval(accuracy: float, count: int, z: float = Z_95) -> tuple[float, float]:
+    """The Wilson score interval, by default at 95%."""
+    spread = z**2 / count
+    centre = (accuracy + spread / 2) / (1 + spread)
+    half = z * sqrt(accuracy * (1 - accuracy) / count + spread / (4 * count)) / (1 + spread)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def paired_p_value(differences: Sequence[float]) -> float:
+    """Two-sided, for two models' differences in credit on the same puzzles. Without ties it is McNemar's exact test."""
+    gaps = [gap for gap in differences if abs(gap) > 1e-9]
+    if len(gaps) <= EXACT_UP_TO and len({round(abs(gap), 9) for gap in gaps}) <= 1:
+        fewer = min(wins := sum(gap > 0 for gap in gaps), len(gaps) - wins)
+        return min(1.0, 2 * sum(comb(len(gaps), count) for count in range(fewer + 1)) / 2 ** len(gaps))
+    return erfc(abs(sum(gaps)) / sqrt(2 * sum(gap**2 for gap in gaps)))
+
+
+def distances(choices: Array) -> Array:
+    """uint8 `[B, K, ...]` to `[B, K, K]`: the summed difference in pixels between each two choices."""
+    flat = choices.reshape(*choices.shape[:2], -1)
+    upper = np.zeros((len(flat), flat.shape[1], flat.shape[1]))
+    for place in range(flat.shape[1] - 1):
+        own, later = flat[:, place, None], flat[:, place + 1 :]
+        upper[:, place, place + 1 :] = (np.maximum(own, later) - np.minimum(own, later)).sum(axis=2, dtype=np.uint32)
+    return upper + upper.transpose(0, 2, 1)
+
+
+def blind_vote(choices: Array) -> Array:
+    """Scores `[B, K]` that favour the choice whose pixels are the nearest to the other choices'."""
+    return -distances(choices).sum(axis=2)

@@ -1,0 +1,1 @@
+"""Reading benchmarks from files: archives, indexes and arrays."""

@@ -1,0 +1,1 @@
+"""Model folders and their cards, sharing them, and solving puzzles with them."""

@@ -1,0 +1,38 @@
+"""Puzzles a second, on one thread, from the generators and from a cached table."""
+
+import time
+from collections.abc import Callable
+from itertools import count
+
+from analogyzoo import load_recipe
+from analogyzoo.base.hardware import tune_for_training
+from analogyzoo.base.task import PanelFormat
+from analogyzoo.recipe import load_benchmark
+from analogyzoo.training.stream import Stream
+
+BATCH, WARM_UP, SECONDS = 64, 15, 3
+
+
+def rate(batch: Callable[[int], object]) -> float:
+    """After a warm-up, in which the generators draw their sprites."""
+    numbers = count()
+    for seconds in (WARM_UP, SECONDS):
+        began, puzzles = time.perf_counter(), 0
+        while time.perf_counter() - began < seconds:
+            batch(next(numbers))
+            puzzles += BATCH
+    return puzzles / (time.perf_counter() - began)
+
+
+def generating(name: str, format: PanelFormat) -> float:
+    split = load_benchmark(name).build().split("train", format)
+    return rate(lambda number: split.batch(range(number * BATCH, (number + 1) * BATCH)))
+
+
+if __name__ == "__main__":
+    tune_for_training()
+    recipe = load_recipe("drnet", {"benchmark": {"name": "raven-synth", "train_size": 4200}, "train.batch_size": BATCH})
+    stream = Stream([recipe.benchmark.build().split("train", PanelFormat(80, 1))], recipe)
+    print(f"RAVEN batches at 80 px, augmented: {rate(stream.__getitem__):,.0f}")
+    print(f"Generating RAVEN puzzles at 160 px: {generating('raven-synth', PanelFormat(160, 1)):,.0f}")
+    print(f"Generating KiVA trials at 224 px: {generating('kiva-synth', PanelFormat(224, 3)):,.0f}")
