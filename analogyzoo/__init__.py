@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from analogyzoo.base.errors import ZooError as ZooError
-    from analogyzoo.evaluation import evaluate as evaluate
-    from analogyzoo.evaluation import predict as predict
+    from analogyzoo.evaluation.scoring import evaluate as evaluate
+    from analogyzoo.evaluation.scoring import predict as predict
     from analogyzoo.leaderboard import build_leaderboard as build_leaderboard
     from analogyzoo.leaderboard import sweep as sweep
     from analogyzoo.models.sharing import export as export
@@ -25,11 +25,11 @@ _HOMES = {
     "Registry": "recipe.registry",
     "ZooError": "base.errors",
     "build_leaderboard": "leaderboard",
-    "evaluate": "evaluation",
+    "evaluate": "evaluation.scoring",
     "export": "models.sharing",
     "load_model": "models.trained",
     "load_recipe": "recipe",
-    "predict": "evaluation",
+    "predict": "evaluation.scoring",
     "push": "models.sharing",
     "sweep": "leaderboard",
     "train": "training",

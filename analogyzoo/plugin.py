@@ -1,25 +1,24 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
-from analogyzoo.base.errors import NoData, WrongData, ZooError, unknown
+from analogyzoo.base.errors import NoData, WrongData, ZooError
 from analogyzoo.base.task import Grid, Label, PanelFormat, Resize, Task
 from analogyzoo.recipe import Recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
-from analogyzoo.recipe.hooks import FileFormat, Published, hookimpl
-from analogyzoo.recipe.options import (
+from analogyzoo.recipe.components import (
     AnyEncoder,
-    Component,
+    BackboneOptions,
     EncoderOptions,
-    Location,
     LossOptions,
-    Options,
     PanelEncoderOptions,
-    Probability,
     ReasonerOptions,
-    refuse,
+    SolverOptions,
 )
+from analogyzoo.recipe.hooks import FileFormat, Published, hookimpl
+from analogyzoo.recipe.options import Component, Location, Options, Probability, refuse
 
 __all__ = [
     "AnyEncoder",
+    "BackboneOptions",
     "BenchmarkOptions",
     "Component",
     "EncoderOptions",
@@ -39,11 +38,11 @@ __all__ = [
     "ReasonerOptions",
     "Recipe",
     "Resize",
+    "SolverOptions",
     "Task",
     "WrongData",
     "ZooError",
     "hookimpl",
     "refuse",
     "regime",
-    "unknown",
 ]

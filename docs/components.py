@@ -11,7 +11,13 @@ from pydantic_core import to_json
 
 from analogyzoo.recipe.registry import installed
 
-KINDS = {"encoder": "Encoders", "reasoner": "Reasoners", "loss": "Losses", "benchmark": "Benchmarks"}
+KINDS = {
+    "encoder": "Encoders",
+    "reasoner": "Reasoners",
+    "loss": "Losses",
+    "benchmark": "Benchmarks",
+    "solver": "Solvers",
+}
 EVERYWHERE = ("name", "mix", "weight")
 
 

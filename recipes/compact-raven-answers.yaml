@@ -1,4 +1,4 @@
-# A small matrix model on the papers' own terms: a fixed 42,000 puzzles, and their answers only.
+# A small matrix model with RAVEN's slots built in, which learns from a fixed 42,000 puzzles and their answers only.
 benchmark: {name: raven-synth, train_size: 42000, validation_size: 2800}
 encoder: slot-grids
 reasoner: invariants

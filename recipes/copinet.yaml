@@ -4,9 +4,8 @@ encoder: copinet
 reasoner: copinet
 loss: binary-cross-entropy
 train:
-  # An epoch of 42,000 puzzles is 1,312 steps. It trains for 200.
-  steps: 262400
-  validate_every: 1312
-  checkpoint_every: 1312
+  steps: 200 epochs
+  validate_every: 1 epoch
+  checkpoint_every: 1000
   batch_size: 32
   optimizer: {name: adam, lr: 1e-3}

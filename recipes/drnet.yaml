@@ -8,10 +8,9 @@ encoder:
 reasoner: rule-extractor
 loss: cross-entropy
 train:
-  # An epoch of 42,000 puzzles is 164 steps. At most 401 epochs; stop after 20 without a lower validation loss.
-  steps: 65764
-  validate_every: 164
-  checkpoint_every: 164
+  steps: 401 epochs
+  validate_every: 1 epoch
+  checkpoint_every: 200
   patience: 20
   batch_size: 256
   optimizer: {name: adam, lr: 3e-4, betas: [0.9, 0.999], weight_decay: 1e-6}

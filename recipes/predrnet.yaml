@@ -4,10 +4,9 @@ encoder: predrnet
 reasoner: predrnet
 loss: binary-cross-entropy
 train:
-  # An epoch of 42,000 puzzles is 328 steps. It trains for 100.
-  steps: 32800
-  validate_every: 328
-  checkpoint_every: 328
+  steps: 100 epochs
+  validate_every: 1 epoch
+  checkpoint_every: 200
   batch_size: 128
   optimizer: {name: adam, lr: 1e-3, weight_decay: 1e-5}
   augment: {flip_horizontal: 0.5}

@@ -4,9 +4,8 @@ encoder: scl
 reasoner: scl
 loss: cross-entropy
 train:
-  # An epoch of 42,000 puzzles is 328 steps. It trains for 200.
-  steps: 65600
-  validate_every: 328
-  checkpoint_every: 328
+  steps: 200 epochs
+  validate_every: 1 epoch
+  checkpoint_every: 200
   batch_size: 128
   optimizer: {name: adamw, lr: 5e-3, weight_decay: 0.01}

@@ -4,9 +4,9 @@ encoder: wren
 reasoner: wren
 loss: cross-entropy
 train:
-  # An epoch of 42,000 puzzles is 1,312 steps. The limit of 200 is ours.
-  steps: 262400
-  validate_every: 1312
-  checkpoint_every: 1312
+  # The limit of 200 epochs is ours.
+  steps: 200 epochs
+  validate_every: 1 epoch
+  checkpoint_every: 1000
   batch_size: 32
   optimizer: {name: adam, lr: 1e-4}

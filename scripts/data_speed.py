@@ -10,14 +10,17 @@ from analogyzoo.base.task import PanelFormat
 from analogyzoo.recipe import load_benchmark
 from analogyzoo.training.stream import Stream
 
-BATCH, WARM_UP, SECONDS = 64, 15, 3
+BATCH = 64
+WARM_UP = 15
+SECONDS = 3
 
 
 def rate(batch: Callable[[int], object]) -> float:
     """After a warm-up, in which the generators draw their sprites."""
     numbers = count()
     for seconds in (WARM_UP, SECONDS):
-        began, puzzles = time.perf_counter(), 0
+        began = time.perf_counter()
+        puzzles = 0
         while time.perf_counter() - began < seconds:
             batch(next(numbers))
             puzzles += BATCH

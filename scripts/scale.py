@@ -22,7 +22,8 @@ def write_archive(path: Path, count: int, side: int) -> None:
     generate("raven-synth", path.parent / "few", splits=["test"], count=DISTINCT)
     files = []
     for file in sorted(path.parent.glob("few/*/*.npz")):
-        arrays, content = np.load(file), io.BytesIO()
+        arrays = np.load(file)
+        content = io.BytesIO()
         image = arrays["image"][:, :: 160 // side, :: 160 // side]
         np.savez_compressed(content, image=image, target=arrays["target"], meta_matrix=arrays["meta_matrix"])
         files.append((file.parent.name, content.getvalue()))
@@ -41,7 +42,8 @@ def measure(count: int, side: int, folder: Path) -> str:
         "import sys; from analogyzoo.recipe import load_benchmark; from analogyzoo.base.task import PanelFormat;"
         f"print(len(load_benchmark(sys.argv[1]).build().split('train', PanelFormat({min(side, 80)}, 1)).records()))"
     )
-    began, cache = time.perf_counter(), folder / "cache"
+    began = time.perf_counter()
+    cache = folder / "cache"
     command = [sys.executable, "-c", code, f"i-raven={folder / 'puzzles.tar'}"]
     process = subprocess.Popen(command, env=os.environ | {"ANALOGYZOO_CACHE": str(cache)}, stdout=subprocess.PIPE)
     _, status, usage = os.wait4(process.pid, 0)

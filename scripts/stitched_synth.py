@@ -7,7 +7,7 @@ from pathlib import Path
 
 from analogyzoo import load_model
 from analogyzoo.data import to_panels
-from analogyzoo.data.questions import read_question
+from analogyzoo.data.readers.questions import read_question
 from analogyzoo.datatools import generate
 from analogyzoo.recipe import load_benchmark
 
@@ -21,12 +21,13 @@ if __name__ == "__main__":
     given = parser.parse_args()
     models = {name: load_model(name) for name in given.models}
     wrong = {name: [] for name in models}
-    first, benchmark = next(iter(models.values())), load_benchmark("kiva-synth", {"objects": given.objects})
+    first = next(iter(models.values()))
+    benchmark = load_benchmark("kiva-synth", {"objects": given.objects})
     for split, count in COUNTS.items():
         with tempfile.TemporaryDirectory() as scratch:
             generate(benchmark, scratch, "challenge", [split], count)
             for id, record in json.loads(Path(scratch, f"{split}.json").read_bytes()).items():
-                panels = read_question(Path(scratch, split, f"{id}.jpg"), first.network.grid, first.registry).panels
+                panels = read_question(Path(scratch, split, f"{id}.jpg"), [benchmark.task], first.registry).panels
                 pixels = {format: to_panels(panels, format)[None] for format in {m.format for m in models.values()}}
                 for name, model in models.items():
                     if f"({'ABC'[model.scores(pixels[model.format]).argmax()]})" != record["correct"]:

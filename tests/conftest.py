@@ -10,7 +10,7 @@ from support import ROOT, tiny_recipe
 
 def pytest_configure(config):
     if config.option.markexpr != "gpu":  # the other tests expect the CPU's exact arithmetic
-        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        os.environ["ANALOGYZOO_DEVICE"] = "cpu"
 
 
 @pytest.fixture(scope="session", autouse=True)

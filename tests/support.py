@@ -1,16 +1,20 @@
 """Small recipes and files that many tests share."""
 
 import io
+from itertools import product
 from pathlib import Path
 
 import datasets
 import numpy as np
+from PIL import Image
 
 from analogyzoo.base.task import PanelFormat
 from analogyzoo.data import to_images
 from analogyzoo.recipe import load_benchmark, load_recipe, to_yaml
+from analogyzoo.recipe.registry import installed
 
 ROOT = Path(__file__).parents[1]
+ENCODERS, REASONERS, LOSSES = (list(installed().components(kind)) for kind in ("encoder", "reasoner", "loss"))
 
 TINY_VIT = {"backbone": "test_vit", "pretrained": False, "size": 32}
 TINY = {
@@ -70,7 +74,7 @@ def write_raven(root, ids=(0, 1, 2, 3, 6, 8, 9), layout="center_single", **extra
     (root / layout).mkdir(parents=True, exist_ok=True)
     written = {}
     for id in ids:
-        panels, (answer,), _ = split.batch([id])
+        panels, (answer,), _, _ = split.batch([id])
         name = "train" if id % 10 < 6 else "val" if id % 10 < 8 else "test"
         arrays = {"image": panels[0, :, 0], "target": answer, "meta_matrix": np.eye(8, 9, dtype=np.uint8)}
         np.savez_compressed(root / layout / f"RAVEN_{id}_{name}.npz", **(arrays | extra))
@@ -103,3 +107,28 @@ def write_mirror(path, written, **columns):
 def to_file(recipe, path):
     path.write_text(to_yaml(recipe))
     return path
+
+
+def write_custom(folder, name="index", answers=(3, 1, 2, 1), seed=0, choices=None):
+    """2x2 puzzles of noise, with ids q0, q1, ... and `answers` counted from 1. Returns the benchmark's argument."""
+    folder.mkdir(parents=True, exist_ok=True)
+    random = np.random.default_rng(seed)
+    lines = ["id,context_1,context_2,context_3,choice_1,choice_2,choice_3,answer,kind"]
+    for number, answer in enumerate(answers):
+        files = [f"{name}-{number}-{place}.png" for place in range(3 + (choices[number] if choices else 3))]
+        for file in files:
+            Image.fromarray(random.integers(256, size=(8, 8), dtype=np.uint8)).save(folder / file)
+        lines.append(",".join([f"q{number}", *files, *[""] * (6 - len(files)), str(answer), "easy" * (number % 2)]))
+    (folder / f"{name}.csv").write_text("\n".join(lines))
+    return f"custom={folder}"
+
+
+def write_vap(root):
+    """Two 2x3 puzzles of noise for each split."""
+    random = np.random.default_rng(0)
+    for split, id in product(["train", "val", "test"], [1, 2]):
+        image = random.integers(256, size=(16, 16, 9), dtype=np.uint8)
+        triple = np.isin(range(12), [1, 2, 8])[None]
+        name = f"analogy_interpolation_{split}_lbc_{id}.npz"
+        np.savez(root / name, image=image, target=id, relation_structure_encoded=triple)
+    return root

@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 
@@ -67,3 +68,9 @@ def test_links_lead_somewhere():
 
 def test_the_components_page_is_up_to_date():
     assert (ROOT / "docs/components.md").read_text() == runpy.run_path(str(ROOT / "docs/components.py"))["page"]()
+
+
+def test_the_plugin_guide_lists_the_whole_api():
+    listed = set(re.findall(r"`(\w+)`", (ROOT / "docs/plugins.md").read_text().partition("## The API")[2]))
+    modules = [import_module(f"analogyzoo.{name}") for name in ("plugin", "nn", "data", "evaluation")]
+    assert listed == {name for module in modules for name in module.__all__}

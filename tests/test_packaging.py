@@ -7,7 +7,7 @@ import zipfile
 from support import ROOT
 
 TREES = {"analogyzoo": "analogyzoo/", "plugins": "", "recipes": "analogyzoo_recipes/"}
-PUBLIC = {"analogyzoo.plugin", "analogyzoo.nn", "analogyzoo.data"}
+PUBLIC = {"analogyzoo.plugin", "analogyzoo.nn", "analogyzoo.data", "analogyzoo.evaluation"}
 
 
 def test_the_wheel_holds_every_source_file(tmp_path):

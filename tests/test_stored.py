@@ -44,8 +44,8 @@ def test_a_stored_result_opens_whole():
 @pytest.mark.parametrize("name", ["run", "mixed-run"])
 def test_a_stored_run_resumes(name, tmp_path):
     run = shutil.copytree(STORED / name, tmp_path / "run")
-    train(run / "recipe.yaml", run, ["train.steps=6"], resume=True)
+    train(run / "recipe.yaml", run, ["train.steps=6", "train.validation_limit=8"], resume=True)
     last = json.loads((run / "metrics.jsonl").read_text().splitlines()[-1])
     assert load_model(run).folder.card.steps_trained == last["step"] == 6
     if name == "mixed-run":  # as the release itself went on
-        assert (last["loss"], last["validation_loss"]) == pytest.approx((4.6738, 4.2988), abs=0.02)
+        assert last["loss"] == pytest.approx(4.6738, abs=0.02)

@@ -1,7 +1,10 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+RERUN = "Run the same command again to go on."
+"""How a leaderboard or a sweep resumes."""
 
 
 class ZooError(Exception):
@@ -14,6 +17,14 @@ class NoData(ZooError):
 
 class WrongData(ZooError):
     """The files are sound, but are not the benchmark that was asked for. One such file settles it."""
+
+
+class Stopped(ZooError):
+    """Training cannot go on for now, and its last checkpoint is intact. Each command says how it resumes."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Training was asked to stop, and has saved."""
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

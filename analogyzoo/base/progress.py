@@ -16,9 +16,12 @@ class Meter:
     """Counts finished work, and shows its rate and the time left. In a log file it prints a line at times."""
 
     def __init__(self, bar: Progress, title: str, total: int, done: int, puzzles_each: int, logs: bool) -> None:
-        self._logs = logs
-        self._bar, self._title, self._total, self._puzzles_each = bar, title, total, puzzles_each
+        self._bar = bar
         self._task = bar.add_task(title, total=total, completed=done, status="")
+        self._title = title
+        self._total = total
+        self._puzzles_each = puzzles_each
+        self._logs = logs
         self._first = self._done = done
         self._start = self._logged = monotonic()
 

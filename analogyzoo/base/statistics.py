@@ -1,15 +1,16 @@
-"""How scores become an accuracy with an interval."""
+"""How scores become an accuracy with an interval.
+
+A cached leaderboard needs these, and importing `scipy.stats` would take longer than all the rest of it.
+"""
 
 from collections.abc import Sequence
 from math import comb, erfc, sqrt
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
 
-Array = NDArray[Any]
 Z_95 = 1.959964
 EXACT_UP_TO = 1000
 TIE = 1e-6
@@ -29,19 +30,25 @@ def credit(best: Array, answers: Array) -> Array:
     return best[np.arange(len(answers)), answers] / best.sum(axis=1).clip(min=1)
 
 
+def lead_over_chance(accuracy: float, chance: float) -> float:
+    """0 for guessing and 1 for no mistake, so that benchmarks with other numbers of choices can be averaged."""
+    return (accuracy - chance) / (1 - chance)
+
+
 def wilson_interval(accuracy: float, count: int, z: float = Z_95) -> tuple[float, float]:
     """The Wilson score interval, by default at 95%."""
     spread = z**2 / count
     centre = (accuracy + spread / 2) / (1 + spread)
     half = z * sqrt(accuracy * (1 - accuracy) / count + spread / (4 * count)) / (1 + spread)
-    return max(0.0, centre - half), min(1.0, centre + half)
+    return max(0.0, min(accuracy, centre - half)), min(1.0, max(accuracy, centre + half))
 
 
 def paired_p_value(differences: Sequence[float]) -> float:
     """Two-sided, for two models' differences in credit on the same puzzles. Without ties it is McNemar's exact test."""
     gaps = [gap for gap in differences if abs(gap) > 1e-9]
     if len(gaps) <= EXACT_UP_TO and len({round(abs(gap), 9) for gap in gaps}) <= 1:
-        fewer = min(wins := sum(gap > 0 for gap in gaps), len(gaps) - wins)
+        wins = sum(gap > 0 for gap in gaps)
+        fewer = min(wins, len(gaps) - wins)
         return min(1.0, 2 * sum(comb(len(gaps), count) for count in range(fewer + 1)) / 2 ** len(gaps))
     return erfc(abs(sum(gaps)) / sqrt(2 * sum(gap**2 for gap in gaps)))
 
@@ -51,7 +58,8 @@ def distances(choices: Array) -> Array:
     flat = choices.reshape(*choices.shape[:2], -1)
     upper = np.zeros((len(flat), flat.shape[1], flat.shape[1]))
     for place in range(flat.shape[1] - 1):
-        own, later = flat[:, place, None], flat[:, place + 1 :]
+        own = flat[:, place, None]
+        later = flat[:, place + 1 :]
         upper[:, place, place + 1 :] = (np.maximum(own, later) - np.minimum(own, later)).sum(axis=2, dtype=np.uint32)
     return upper + upper.transpose(0, 2, 1)
 

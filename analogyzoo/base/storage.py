@@ -1,38 +1,17 @@
-"""Hashing, the cache folder, versioned files, and writes that are whole or absent."""
+"""Hashing, versioned files, and writes that are whole or absent."""
 
-import errno
 import hashlib
 import json
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
-from rich.filesize import decimal
 
 from analogyzoo.base.errors import ZooError
-
-
-def cache_folder() -> Path:
-    """Where converted data and leaderboard cells are kept."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "analogyzoo"
-    return Path(os.environ.get("ANALOGYZOO_CACHE") or default).expanduser()
-
-
-def check_room(folder: Path, needed: int) -> None:
-    """Raises what a full disk would, but before the work and not after it."""
-    if needed > (free := shutil.disk_usage(folder).free):
-        raise OSError(
-            errno.ENOSPC,
-            f"this needs about {decimal(needed)}, and {decimal(free)} is free. Make room, or move the cache with "
-            "ANALOGYZOO_CACHE",
-            str(folder),
-        )
 
 
 def digest(*parts: object) -> str:
@@ -43,15 +22,10 @@ def digest(*parts: object) -> str:
     return state.hexdigest()[:16]
 
 
-@cache
-def code_digest(module: str) -> str:
-    """A hash of the source of the whole package that `module` belongs to."""
-    package = import_module(module.split(":")[0].split(".")[0])
-    if not getattr(package, "__file__", None):
-        return ""
-    entry = Path(str(package.__file__))
-    files = sorted(entry.parent.rglob("*.py")) if entry.name == "__init__.py" else [entry]
-    return digest(*(file.read_bytes() for file in files))
+def file_digest(path: Path) -> str:
+    """The `digest` of a file's bytes, which need not fit in memory."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 @contextmanager

@@ -9,6 +9,8 @@ Shapes throughout the project use these letters:
 
 from typing import Literal, NamedTuple
 
+LARGEST_PANEL = 1024
+"""In pixels along a side."""
 Resize = Literal["nearest", "box", "bilinear", "bicubic"]
 
 
@@ -29,6 +31,7 @@ class Task(NamedTuple):
     rows: int
     columns: int
     choices: int
+    """For a benchmark whose puzzles differ in this, the most."""
     column_rules: bool = False
     """Whether rules may also run down columns."""
 

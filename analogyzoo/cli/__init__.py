@@ -56,7 +56,14 @@ def main() -> None:
 
             installed().register_file(file.expanduser())
         app(arguments, prog_name="analogyzoo")
-    except (ZooError, OSError) as error:
-        cause = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
-        console.print(f"Error: {cause}")
+    except (ZooError, OSError, MemoryError) as error:
+        console.print(f"Error: {_cause(error)}")
         sys.exit(1)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "this needs more memory than the limit of this machine allows."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)

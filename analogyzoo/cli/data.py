@@ -1,13 +1,23 @@
+import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from analogyzoo.base.progress import console
-from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, JsonOption, free_name, print_json
+from analogyzoo.cli.common import (
+    BenchmarkArgument,
+    BenchmarkOptionsArgument,
+    JsonOption,
+    OverwriteOption,
+    free_name,
+    print_json,
+)
 
 if TYPE_CHECKING:
     from analogyzoo.datatools import Audit
+
+PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".pdf": "PDF"}
 
 app = typer.Typer(help="Prepare, generate, look at and audit benchmarks.", no_args_is_help=True, rich_markup_mode=None)
 Splits = Annotated[list[str] | None, typer.Option(help="By default every split. Repeatable.")]
@@ -59,18 +69,21 @@ def show(
     split: str | None = None,
     count: Annotated[int, typer.Option(min=1, max=200)] = 8,
     out: Annotated[Path | None, typer.Option(help="A picture file. By default, a new one in this folder.")] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Draw a contact sheet of puzzles, with their answers and rules."""
     from analogyzoo import datatools
+    from analogyzoo.base.outputs import Output
     from analogyzoo.recipe import load_benchmark
 
     resolved = load_benchmark(benchmark, options or ())
-    sheet = datatools.contact_sheet(resolved, split, count)
     out = out or Path()
-    if out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp", ".pdf"):
+    if out.suffix.lower() not in PICTURE_FORMATS:
         out = free_name(out, resolved.name.replace("/", "-"))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    sheet.save(out)
+    file = Output(out, "data show", overwrite)
+    picture = io.BytesIO()
+    datatools.contact_sheet(resolved, split, count).save(picture, PICTURE_FORMATS[out.suffix.lower()])
+    file.write(picture.getvalue())
     print(out)
 
 
@@ -94,14 +107,16 @@ def audit(
 
 @app.command()
 def cache(
-    clear: Annotated[bool, typer.Option("--clear", help="Remove converted data. Trained runs stay.")] = False,
+    clear: Annotated[
+        bool, typer.Option("--clear", help="Remove converted data and scores. Trained runs stay.")
+    ] = False,
     downloads: Annotated[bool, typer.Option("--downloads", help="With --clear, remove the downloads too.")] = False,
 ) -> None:
     """Show where the cache is and what it holds. The variable ANALOGYZOO_CACHE moves it."""
     from rich.filesize import decimal
 
     from analogyzoo import datatools
-    from analogyzoo.base.storage import cache_folder
+    from analogyzoo.base.cache import cache_folder
 
     if clear:
         datatools.clear_cache(downloads)
@@ -122,7 +137,8 @@ def _report(report: "Audit") -> None:
         print(f"{report.benchmark} {name}: {_counted(split.count, split.official_size)}")
         print(f"  answers by place: {split.answers}, {'balanced' if split.balanced else 'NOT balanced'}")
         print(f"  without an answer: {split.unanswered:,}; repeating an earlier context: {split.repeated:,}")
-        print(f"  with duplicate choices: {len(twins):,}", *[f"(such as {', '.join(twins[:3])})"] * bool(twins))
+        examples = f" (such as {', '.join(twins[:3])})" if twins else ""
+        print(f"  with duplicate choices: {len(twins):,}{examples}")
         print(f"  with a duplicate of the answer: {len(split.duplicate_answers):,}")
     for overlap in report.overlaps:
         print(f"Shared by {' and '.join(overlap.between)}: {overlap.contexts:,} contexts, {overlap.puzzles:,} puzzles")

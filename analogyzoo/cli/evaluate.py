@@ -5,12 +5,14 @@ import typer
 from rich.table import Column, Table
 from rich.text import Text
 
+from analogyzoo.base.errors import ZooError
 from analogyzoo.cli.common import (
     BenchmarkArgument,
     BenchmarkOptionsArgument,
     JsonOption,
     LimitOption,
-    ModelArgument,
+    OverwriteOption,
+    SolverArgument,
     output,
     print_json,
 )
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    model: ModelArgument,
+    model: SolverArgument,
     benchmark: BenchmarkArgument,
     options: BenchmarkOptionsArgument = None,
     split: Annotated[str | None, typer.Option(help="By default the test split, if its answers are public.")] = None,
@@ -28,15 +30,20 @@ def command(
     out: Annotated[
         Path | None, typer.Option(help="Also write the result, with every prediction, to this file.")
     ] = None,
+    overwrite: OverwriteOption = False,
     json: JsonOption = False,
 ) -> None:
     """Score a model, or a file of answers, on a benchmark."""
-    from analogyzoo.evaluation import evaluate
+    from analogyzoo.base.outputs import Output
+    from analogyzoo.evaluation.scoring import evaluate
     from analogyzoo.recipe import load_benchmark
 
+    if out and out.suffix.lower() in (".csv", ".tsv", ".jsonl"):
+        raise ZooError(f"a result is JSON, so name it {out.stem}.json. `analogyzoo predict` writes answers as a table.")
+    file = Output(out, "eval", overwrite) if out else None
     result = evaluate(model, load_benchmark(benchmark, options or ()), split, limit)
-    if out:
-        result.write(out)
+    if file:
+        file.write(f"{result.model_dump_json()}\n".encode())
     if json:
         print_json(result.model_dump(mode="json", exclude={"predictions"}))
     else:
@@ -44,24 +51,28 @@ def command(
 
 
 def _report(result: "Result") -> None:
-    model, (accuracy, interval) = result.model, result.percent()
+    from analogyzoo.evaluation.results import slice_title
+
+    model = result.model
+    accuracy, interval = result.percent()
     kind = "generated " if result.generated else ""
-    print(
-        f"{model.name} on {result.benchmark['name']}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})"
-    )
+    name = result.benchmark["name"]
+    print(f"{model.name} on {name}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})")
     print(f"Measured on {result.coverage} {kind}{result.split} puzzles.")
+    if caveats := result.caveats():
+        print(f"Caution: {'; '.join(caveats)}.")
+    if result.unanswered:
+        print("Unreadable and unanswered puzzles count as wrong.")
     pretrained = f" Pretrained backbone: {', '.join(model.pretrained)}." if model.pretrained else ""
     print(f"Training data: {model.training_data}. Supervision: {model.supervision}.{pretrained}")
-    if result.unanswered:
-        print(f"{result.unanswered:,} puzzles have no usable answer in the file, and count as wrong.")
-    if not result.held_out:
-        print("This split is not held out: it may have trained the model or chosen its weights.")
+    if model.built_in:
+        print(f"Built in: {'; '.join(model.built_in)}.")
     for name, scores in result.slices.items():
         table = Table(Column(Text(name)), "accuracy", "interval", "count", box=None, pad_edge=False)
         for column in table.columns[1:]:
             column.justify = "right"
         for value, score in scores.items():
-            table.add_row(value, *score.percent(), f"{score.count:,}")
+            table.add_row(slice_title(value), *score.percent(), f"{score.count:,}")
         output.print()
         output.print(table)
     if result.official:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from analogyzoo.base.errors import ZooError, unknown
-from analogyzoo.cli.common import JsonOption, LimitOption, output
+from analogyzoo.base.errors import RERUN, ZooError, unknown
+from analogyzoo.cli.common import JsonOption, LimitOption, advising, output
 
 if TYPE_CHECKING:
     from analogyzoo.leaderboard import Leaderboard
@@ -29,6 +29,7 @@ Deviation = Annotated[
 ]
 Out = Annotated[Path | None, typer.Option(help="Keep runs and results in this folder, not in the cache.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what is left to do, and its time and disk.")]
+Retrain = Annotated[bool, typer.Option("--retrain", help="Train again even a long run whose code or data changed.")]
 
 
 def leaderboard(
@@ -51,15 +52,26 @@ def leaderboard(
     limit: LimitOption = None,
     out: Out = None,
     dry_run: DryRun = False,
+    retrain: Retrain = False,
 ) -> None:
     """Compare models and recipes across benchmarks. Finished cells are reused."""
     from analogyzoo.leaderboard import build_leaderboard
 
     models, overrides = _parted(arguments)
-    board = build_leaderboard(
-        models, recipe or (), benchmark or (), overrides,
-        seeds=_seeds(seeds), results=results or (), published=published, limit=limit, out=out, dry_run=dry_run,
-    )  # fmt: skip
+    with advising(RERUN):
+        board = build_leaderboard(
+            models,
+            recipe or (),
+            benchmark or (),
+            overrides,
+            seeds=_seeds(seeds),
+            results=results or (),
+            published=published,
+            limit=limit,
+            out=out,
+            dry_run=dry_run,
+            retrain=retrain,
+        )
     _print(board, Format.json if json else format, by, deviation)
 
 
@@ -76,12 +88,23 @@ def sweep(
     limit: LimitOption = None,
     out: Out = None,
     dry_run: DryRun = False,
+    retrain: Retrain = False,
 ) -> None:
     """Train every combination of values and seeds, and print one table. Run it again to resume."""
     from analogyzoo.leaderboard import sweep
 
     recipes, grid = _parted(arguments)
-    board = sweep(recipes, grid, seeds=_seeds(seeds), benchmarks=benchmark or (), limit=limit, out=out, dry_run=dry_run)
+    with advising(RERUN):
+        board = sweep(
+            recipes,
+            grid,
+            seeds=_seeds(seeds),
+            benchmarks=benchmark or (),
+            limit=limit,
+            out=out,
+            dry_run=dry_run,
+            retrain=retrain,
+        )
     _print(board, Format.json if json else format, by, deviation)
 
 
@@ -95,19 +118,20 @@ def _seeds(text: str | None) -> list[int]:
     numbers = [part.strip() for part in (text or "").split(",") if part.strip()]
     if not all(number.isdecimal() for number in numbers):
         raise ZooError(f"--seeds takes a number of seeds, such as 3, or a list, such as 4,7; not '{text}'.")
-    return list(dict.fromkeys(map(int, numbers))) if "," in (text or ",") else list(range(int(numbers[0])))
+    if len(numbers) == 1 and "," not in str(text):
+        return list(range(int(numbers[0])))
+    return list(dict.fromkeys(map(int, numbers)))
 
 
 def _print(board: "Leaderboard", format: Format, by: str | None, deviation: bool) -> None:
     from analogyzoo.leaderboard import formats
-    from analogyzoo.leaderboard.layout import Spread
 
-    spread: Spread = "deviation" if deviation else "range"
+    board = board.centred_on("mean" if deviation else "median")
     shown = board.by_slice(by) if by else board
     if format == Format.table:
-        output.print(formats.to_terminal(shown, spread, output.width))
+        output.print(formats.to_terminal(shown, output.width))
     else:
-        print(formats.WRITERS[format](shown, spread), end="")
+        print(formats.WRITERS[format](shown), end="")
     if failures := board.failures():
         raise ZooError("\n  ".join(["some cells have no score.", *failures]))
     if by and board.slice_names() and by not in board.slice_names():

@@ -13,6 +13,7 @@ class What(StrEnum):
     reasoner = "reasoners"
     loss = "losses"
     benchmark = "benchmarks"
+    solver = "solvers"
     recipe = "recipes"
     model = "models"
     plugin = "plugins"
@@ -30,7 +31,8 @@ def command(what: Annotated[What | None, typer.Argument()] = None, json: JsonOpt
         return print_json([item for items in kinds.values() for item in items])
     for kind, items in kinds.items():
         table = Table(kind.value, "", box=None, pad_edge=False)
-        table.columns[0].no_wrap, table.columns[0].min_width = True, 20
+        table.columns[0].no_wrap = True
+        table.columns[0].min_width = 20
         for item in items:
             table.add_row(f"  {item['name']}", item["summary"])
         output.print(table)

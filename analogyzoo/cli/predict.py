@@ -1,27 +1,28 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, ModelArgument
+from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, OverwriteOption, SolverArgument
 
 
 def command(
-    model: ModelArgument,
+    model: SolverArgument,
     benchmark: BenchmarkArgument,
     options: BenchmarkOptionsArgument = None,
     split: str = "test",
-    out: Annotated[Path | None, typer.Option(help="Write to this file, not to standard output.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A .json, .jsonl, .csv or .tsv file, not standard output.")] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
-    """Answer every puzzle of a split, as JSON. For kiva-challenge, that is a submission file."""
-    from analogyzoo.base.storage import write_text
-    from analogyzoo.evaluation import predict
+    """Answer every puzzle of a split. For kiva-challenge, the JSON is a submission file."""
+    from analogyzoo.base.outputs import Output
+    from analogyzoo.evaluation.predictions import format_answers
+    from analogyzoo.evaluation.scoring import predict
     from analogyzoo.recipe import load_benchmark
 
+    file = Output(out, "predict", overwrite) if out else None
     answers = predict(model, load_benchmark(benchmark, options or ()), split)
-    text = "[\n" + ",\n".join(map(json.dumps, answers)) + "\n]\n"
-    if out:
-        write_text(out, text)
+    if file:
+        file.write(format_answers(answers, file.path.suffix).encode())
     else:
-        print(text, end="")
+        print(format_answers(answers), end="")

@@ -9,6 +9,7 @@ def command(recipe: RecipeArgument, overrides: OverridesArgument = None, json: J
 
     from analogyzoo.training.learner import Learner
 
+    resolved = resolved.settled()
     parameters = Learner(resolved).model.count_parameters()
     if json:
         print_json({"recipe": resolved.to_dict(), "parameters": parameters})

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from analogyzoo.base.errors import ZooError
+from analogyzoo.base.progress import console
 from analogyzoo.cli.common import JsonOption, ModelArgument, free_name, print_json
 
 
@@ -22,7 +23,9 @@ def command(
     """Answer puzzles. Choices are counted from 0."""
     from analogyzoo.models.trained import load_model
 
-    solver, answers, faults = load_model(model), [], []
+    solver = load_model(model)
+    answers = []
+    faults = []
     for file in files:
         try:
             solution = solver.solve(file)
@@ -35,8 +38,11 @@ def command(
                 "answer": solution.answer,
                 "scores": solution.scores,
                 "probabilities": solution.probabilities,
+                "colour_ignored": solution.colour_ignored,
             }
         )
+        if solution.colour_ignored:
+            console.print(f"{file} has colour, which '{solver.folder.name}' does not see.")
         if not json:
             print(f"{file}: choice {solution.answer} ({solution.probabilities[solution.answer]:.1%})")
         if draw:

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from analogyzoo.base.progress import console
-from analogyzoo.cli.common import OverridesArgument, RecipeArgument
+from analogyzoo.cli.common import OverridesArgument, RecipeArgument, advising
 
 
 def command(
@@ -14,13 +14,15 @@ def command(
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in that folder, if any.")] = False,
 ) -> None:
     """Train a recipe."""
-    from analogyzoo.models.folder import CARD, Card
+    from analogyzoo.models.card import Card
+    from analogyzoo.models.folder import CARD
     from analogyzoo.recipe import load_recipe
 
     resolved = load_recipe(recipe, overrides or ())  # a mistake is refused before torch loads
 
     from analogyzoo.training import train
 
-    card = Card.read(train(resolved, out, resume=resume) / CARD)
+    with advising("Continue with --resume."):
+        card = Card.read(train(resolved, out, resume=resume) / CARD)
     validated = "" if card.validation_accuracy is None else f", with {card.validation_accuracy:.1%} on validation"
     console.print(f"{out} holds the weights of step {card.step:,} of {card.steps_trained:,}{validated}.")

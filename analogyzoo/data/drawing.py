@@ -5,10 +5,15 @@ from math import ceil
 
 from PIL import Image, ImageDraw
 
-from analogyzoo.data import Question, on_white
+from analogyzoo.data.images import on_white
+from analogyzoo.data.split import Question
 
-GAP, CAPTION, LINE = 8, 22, 18
-INK, FRAME, MARK = "#222222", "#b8b8b8", "#12873f"
+GAP = 8
+CAPTION = 22
+LINE = 18
+INK = "#222222"
+FRAME = "#b8b8b8"
+MARK = "#12873f"
 
 
 def draw_puzzle(
@@ -16,10 +21,13 @@ def draw_puzzle(
 ) -> Image.Image:
     """The choice `marked` is framed in green."""
     grid, panels = question
-    step, choices = side + GAP, len(panels) - grid.context
+    step = side + GAP
+    choices = len(panels) - grid.context
     across = min(choices, 4)
-    top, left = GAP + LINE * len(title.splitlines()), (grid.columns + 0.4) * step
-    grid_height, choices_height = grid.rows * step, ceil(choices / across) * (step + CAPTION)
+    top = GAP + LINE * len(title.splitlines())
+    left = (grid.columns + 0.4) * step
+    grid_height = grid.rows * step
+    choices_height = ceil(choices / across) * (step + CAPTION)
     height = max(grid_height, choices_height)
     picture = Image.new("RGB", (round(left) + across * step, top + height), "white")
     pen = ImageDraw.Draw(picture)
@@ -37,7 +45,8 @@ def draw_puzzle(
         cell(panel, GAP + column * step, top + (height - grid_height) // 2 + row * step)
     for place, (choice, caption) in enumerate(zip(panels[grid.context :], captions, strict=True)):
         row, column = divmod(place, across)
-        x, y = round(left) + column * step, top + (height - choices_height) // 2 + row * (step + CAPTION)
+        x = round(left) + column * step
+        y = top + (height - choices_height) // 2 + row * (step + CAPTION)
         cell(choice, x, y, place == marked)
         pen.text((x + side / 2, y + side + 5), caption, MARK if place == marked else INK, anchor="mt", font_size=15)
     return picture

@@ -2,17 +2,26 @@
 
 from abc import abstractmethod
 from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from analogyzoo.base.storage import code_digest, digest
-from analogyzoo.base.task import PanelFormat
-from analogyzoo.data.shards import ROWS_PER_BATCH, Row
-from analogyzoo.data.split import SPLITS, Array, Batch, Benchmark, Record, Split, in_batches
+from analogyzoo.base.arrays import Array
+from analogyzoo.base.errors import ZooError
+from analogyzoo.base.storage import digest
+from analogyzoo.base.task import PanelFormat, Task
+from analogyzoo.data.benchmark import Benchmark
+from analogyzoo.data.shards import ROWS_PER_BATCH, TableRow
+from analogyzoo.data.split import SPLITS, Batch, Record, Split, in_batches, split_id
 from analogyzoo.data.table import Table
 from analogyzoo.recipe.benchmarks import GeneratorOptions
+from analogyzoo.recipe.options import SHARED
+
+GENERATED = "generated_by"
+"""The key, column or comment that stamps a file from `data generate`."""
+SIZES = {f"{split}_size" for split in SPLITS}
 
 
 class Symbolic(Protocol):
@@ -43,60 +52,87 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
         """Every declared label, `[B, positions, fields]`."""
         return {}
 
+    def choice_count(self, split: str, index: int) -> int:
+        """Override it if puzzles differ in this. `draw` and `label` then get those of one count at a time."""
+        return self.options.task.choices
+
     def puzzle(self, split: str, index: int) -> S:
         return self.sample(Random(f"{self.options.seed}/{split}/{index}"), split, index)
+
+    def id_of(self, split: str, index: int) -> str:
+        """Another split, or other options, give other puzzles and so other ids."""
+        return split_id(split, f"{self._variant}{index:08d}")
+
+    def own_id(self, given: str, split: str | None) -> str:
+        return self.id_of(split, int(given)) if split and given.isdecimal() else given
 
     def splits(self) -> list[str]:
         return list(SPLITS)
 
     def stamp(self) -> str:
-        options = self.options.model_dump(mode="json", exclude={"mix", "weight"})
-        return digest(options, code_digest(self.options.implementation))
+        return self._definition(ignored=SIZES)
+
+    def split_stamp(self, split: str) -> str:
+        return digest(self.stamp(), split, getattr(self.options, f"{split}_size"))
 
     def open(self, split: str, format: PanelFormat) -> Split:
-        drawn = Drawn(self, split, format)
+        drawn = GeneratedSplit(self, split, format)
         if split == "train" and drawn.length:  # met many times, so frozen into a table
-            return Table.cached(self.options, split, format, self.stamp(), drawn.length, drawn.rows)
+            return Table.cached(self.options, split, format, self.split_stamp(split), drawn.length, drawn.rows)
         return drawn
 
     def peek(self, split: str, format: PanelFormat, count: int) -> Split:
-        drawn = Drawn(self, split, format)
+        drawn = GeneratedSplit(self, split, format)
         drawn.length = min(count, drawn.length or count)
         return drawn
 
+    @cached_property
+    def _variant(self) -> str:
+        """Empty for the default options."""
+        ignored = {"mix", "weight", *SIZES}
+        changed = self.options.model_dump(mode="json", exclude=ignored, exclude_defaults=True, context=SHARED)
+        return f"set{digest(changed)[:6]}-" if changed else ""
 
-def _id(index: int) -> str:
-    return f"{index:08d}"
 
+class GeneratedSplit(Split):
+    def __init__(self, generator: GeneratedBenchmark[Any], name: str, format: PanelFormat) -> None:
+        self.generator = generator
+        self.name = name
+        self.format = format
+        self.task = generator.options.task
+        self.length = getattr(generator.options, f"{name}_size")
 
-class Drawn(Split):
-    def __init__(self, generator: GeneratedBenchmark[Any], split: str, format: PanelFormat) -> None:
-        self.generator, self.split, self.format = generator, split, format
-        self.length = getattr(generator.options, f"{split}_size")
+    def task_of(self, index: int) -> Task:
+        return self.task._replace(choices=self.generator.choice_count(self.name, index))
 
     def records(self) -> list[Record]:
         assert self.length, "an endless split cannot be listed"
-        return [self._record(index, self.generator.puzzle(self.split, index)) for index in range(self.length)]
+        return [self._record(index, self.generator.puzzle(self.name, index)) for index in range(self.length)]
 
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:
-        return self._batch([self.generator.puzzle(self.split, index) for index in indices], labels)
+        puzzles = [self.generator.puzzle(self.name, index) for index in indices]
+        return self._draw(puzzles, labels, self._common_task(indices))
 
-    def rows(self, done: Container[str] = ()) -> Iterator[Row]:
+    def rows(self, done: Container[str] = ()) -> Iterator[TableRow]:
         assert self.length, "an endless split cannot be frozen"
-        for indices in in_batches((index for index in range(self.length) if _id(index) not in done), ROWS_PER_BATCH):
-            puzzles = [self.generator.puzzle(self.split, index) for index in indices]
-            panels, _, labels = self._batch(puzzles, list(self.generator.options.labels))
-            for place, puzzle in enumerate(puzzles):
-                own_labels = {name: values[place] for name, values in labels.items()}
-                yield Row(self._record(indices[place], puzzle), panels[place], own_labels)
+        left = [index for index in range(self.length) if self.generator.id_of(self.name, index) not in done]
+        for task, alike in self.by_task(left).items():
+            for indices in in_batches(alike, ROWS_PER_BATCH):
+                puzzles = [self.generator.puzzle(self.name, index) for index in indices]
+                batch = self._draw(puzzles, list(self.generator.options.labels), task)
+                for place, puzzle in enumerate(puzzles):
+                    labels = {name: values[place] for name, values in batch.labels.items()}
+                    yield TableRow(self._record(indices[place], puzzle), batch.panels[place], labels)
 
     def _record(self, index: int, puzzle: Symbolic) -> Record:
-        return Record(_id(index), puzzle.answer, puzzle.slices, digest(repr(puzzle)))
+        id = self.generator.id_of(self.name, index)
+        content = digest(repr(puzzle))
+        return Record(id, puzzle.answer, puzzle.slices, content, content, self.task_of(index).choices)
 
-    def _batch(self, puzzles: list[Symbolic], labels: Sequence[str]) -> Batch[Array]:
+    def _draw(self, puzzles: list[Symbolic], labels: Sequence[str], task: Task) -> Batch[Array]:
+        panels = self.generator.draw(puzzles, self.format)
+        if panels.dtype != np.uint8:
+            raise ZooError(f"'{self.generator.options.name}' should draw uint8 pixels, not {panels.dtype}.")
         known = self.generator.label(puzzles) if labels else {}
-        return Batch(
-            self.generator.draw(puzzles, self.format),
-            np.array([puzzle.answer for puzzle in puzzles]),
-            {name: known[name].astype(np.float32) for name in labels},
-        )
+        answers = np.array([puzzle.answer for puzzle in puzzles])
+        return Batch(panels, answers, {name: known[name].astype(np.float32) for name in labels}, task)

@@ -2,18 +2,23 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePath
 
 import numpy as np
+import xxhash
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
-from analogyzoo.base.task import PanelFormat
-from analogyzoo.data.split import Array
+from analogyzoo.base.task import LARGEST_PANEL, PanelFormat
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 MAX_PIXELS = 50_000_000
 """Eight times the largest benchmark picture."""
+MAX_PUZZLE_PIXELS = 200_000_000
+SHRINK_ABOVE = 32_000_000
+"""A puzzle with more pixels than this has each picture shrunk as it is decoded, so that it fits in memory."""
 
 
 def open_image(content: bytes) -> Image.Image:
@@ -29,6 +34,8 @@ def open_image(content: bytes) -> Image.Image:
         raise ZooError("not a picture") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise ZooError(f"the picture is damaged ({error})") from None
+    if image.mode == "F":
+        raise ZooError("the picture holds floats, whose scale is unknown. Save it with 8 or 16 bits")
     if image.mode.startswith("I"):
         return Image.fromarray((np.asarray(image) / 257).round().clip(0, 255).astype(np.uint8))
     if image.has_transparency_data:
@@ -37,16 +44,37 @@ def open_image(content: bytes) -> Image.Image:
 
 
 def open_images(names: Sequence[str], contents: Sequence[bytes]) -> list[Image.Image]:
-    """Decode the pictures of one puzzle, and name each one that is bad."""
-    images, faults = [], []
+    """Decode the pictures of one puzzle onto white, and name each one that is bad."""
+    pixels = sum(map(_count_pixels, contents))
+    if pixels > MAX_PUZZLE_PIXELS:
+        raise ZooError(f"its puzzle has {pixels:,} pixels in all, past the limit of {MAX_PUZZLE_PIXELS:,}")
+    images = []
+    faults = []
     for name, content in zip(names, contents, strict=True):
         try:
-            images.append(open_image(content))
+            images.append(on_white(open_image(content)))
         except ZooError as error:
             faults.append(f"{PurePath(name).name}: {error}")
+            continue
+        if pixels > SHRINK_ABOVE and len(contents) > 1:
+            images[-1].thumbnail((2 * LARGEST_PANEL, 2 * LARGEST_PANEL))
     if faults:
         raise ZooError(f"its puzzle has {'; '.join(faults)}")
     return images
+
+
+def _count_pixels(content: bytes) -> int:
+    """From the header alone. `open_image` says what is wrong with a file that has none."""
+    with suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        width, height = Image.open(io.BytesIO(content)).size
+        return width * height
+    return 0
+
+
+def pixel_digest(panel: Image.Image | Array) -> str:
+    """The same for a picture and for a grey array that look the same."""
+    grey = panel if isinstance(panel, np.ndarray) else on_white(panel).convert("L")
+    return xxhash.xxh3_64_hexdigest(grey.tobytes())
 
 
 def on_white(image: Image.Image) -> Image.Image:
@@ -75,3 +103,8 @@ def to_panels(panels: Sequence[Image.Image] | Array, format: PanelFormat) -> Arr
 def to_images(panels: Array) -> list[Image.Image]:
     """The pictures of uint8 `[P, channels, H, W]`."""
     return [Image.fromarray(panel[0] if len(panel) == 1 else panel.transpose(1, 2, 0)) for panel in panels]
+
+
+def has_colour(panels: Array) -> bool:
+    """For uint8 `[..., 3, H, W]`. JPEG tints grey by a few levels, which does not count."""
+    return bool(np.ptp(panels, axis=-3).max() > 16)

@@ -11,31 +11,41 @@ import numpy as np
 import pyarrow as pa
 from filelock import FileLock
 
+from analogyzoo.base.arrays import Array
+from analogyzoo.base.cache import check_room, make_writable
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.progress import meter
-from analogyzoo.base.storage import check_room, replacing
-from analogyzoo.data.split import Array, Record, in_batches
+from analogyzoo.base.storage import replacing
+from analogyzoo.data.split import Record, in_batches
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
 
-ROWS_PER_BATCH, BATCHES_PER_SHARD = 128, 64
-RECORD_COLUMNS = {"id": pa.string(), "answer": pa.int64(), "slices": pa.string(), "digest": pa.string()}
+ROWS_PER_BATCH = 128
+BATCHES_PER_SHARD = 64
+RECORD_COLUMNS = {
+    "id": pa.string(),
+    "answer": pa.int64(),
+    "slices": pa.string(),
+    "digest": pa.string(),
+    "content": pa.string(),
+    "choices": pa.int64(),
+}
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     record: Record
     panels: Array
     """uint8 `[P, channels, H, W]`."""
     labels: dict[str, Array]
 
 
-Rows = Callable[[Container[str]], Iterable[Row]]
+RowSource = Callable[[Container[str]], Iterable[TableRow]]
 """Gives every row but those whose ids are already written."""
 
 
-def write_shards(folder: Path, options: BenchmarkOptions, rows: Rows, count: int, title: str) -> None:
+def write_shards(folder: Path, options: BenchmarkOptions, rows: RowSource, count: int, title: str) -> None:
     """Takes up an interrupted conversion at its last whole shard. One that met bad data leaves nothing."""
     partial = folder.with_name(f".{folder.name}.partial")
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    make_writable(folder.parent)
     with FileLock(folder.with_name(f".{folder.name}.lock")):
         if folder.exists():  # another command was quicker
             return
@@ -67,14 +77,17 @@ def _write(path: Path, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> 
 
 
 def _batches(
-    rows: Iterable[Row], options: BenchmarkOptions, count: int, done: int, title: str
+    rows: Iterable[TableRow], options: BenchmarkOptions, count: int, done: int, title: str
 ) -> Iterator[pa.RecordBatch]:
-    unknown = {name: np.full(label.shape(options.task), np.nan) for name, label in options.labels.items()}
-    binary = ["panels", *(f"label:{name}" for name in unknown)]
+    binary = ["panels", *(f"label:{name}" for name in options.labels)]
     schema = pa.schema(RECORD_COLUMNS | dict.fromkeys(binary, pa.binary()))
 
-    def encode(row: Row) -> dict[str, object]:
-        arrays = [row.panels, *(row.labels.get(name, unknown[name]).astype(np.float32) for name in unknown)]
+    def encode(row: TableRow) -> dict[str, object]:
+        task = options.task._replace(choices=row.record.choices)
+        arrays = [row.panels]
+        for name, label in options.labels.items():
+            values = row.labels[name] if name in row.labels else np.full(label.shape(task), np.nan)
+            arrays.append(values.astype(np.float32))
         packed = [pa.compress(array.tobytes(), "zstd", asbytes=True) for array in arrays]
         cells = row.record._asdict() | {"slices": json.dumps(row.record.slices)}
         return cells | dict(zip(binary, packed, strict=True))

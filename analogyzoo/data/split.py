@@ -1,21 +1,20 @@
-"""The benchmark interface, and the one schema that all splits share."""
+"""The one schema that all splits share."""
 
 import random
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Generic, NamedTuple, TypeVar
+from statistics import mean
+from typing import Generic, NamedTuple, TypeVar
 
-from numpy.typing import NDArray
 from PIL.Image import Image
 
-from analogyzoo.base.errors import NoData, ZooError
-from analogyzoo.base.task import PanelFormat, Task
-from analogyzoo.recipe.benchmarks import BenchmarkOptions
+from analogyzoo.base.arrays import Array
+from analogyzoo.base.task import Grid, Task
 
-Array = NDArray[Any]
 T = TypeVar("T")
+U = TypeVar("U")
 SPLITS = ("train", "validation", "test")
 SPLIT_WORDS = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
 SPLIT_WORDS |= {split: split for split in SPLITS}
@@ -33,12 +32,13 @@ class Puzzle(NamedTuple):
     labels: dict[str, Array]
     """`[positions, fields]` for those declared labels that it has."""
 
-    def checked(self, task: Task) -> "Puzzle":
-        if len(self.panels) != task.panels:
-            raise ZooError(f"has {len(self.panels)} panels, not {task.panels}")
-        if not -1 <= self.answer < task.choices:
-            raise ZooError(f"the answer {self.answer} is not one of the {task.choices} choices")
-        return self
+
+class Question(NamedTuple):
+    """One puzzle as a user brings it, to be solved."""
+
+    grid: Grid
+    panels: Sequence[Image]
+    """The context in reading order, then the choices."""
 
 
 class Record(NamedTuple):
@@ -48,7 +48,10 @@ class Record(NamedTuple):
     answer: int
     slices: dict[str, str]
     digest: str
-    """A hash of its content, the same at every panel size."""
+    """A hash of its files and its answer, the same at every panel size."""
+    content: str
+    """A hash of what it shows, whatever the files' format, the order of its choices and its answer."""
+    choices: int
 
 
 class Batch(NamedTuple, Generic[T]):
@@ -59,9 +62,15 @@ class Batch(NamedTuple, Generic[T]):
     answers: T
     """int64 `[B]`."""
     labels: dict[str, T]
+    task: Task
+
+    def map(self, convert: Callable[[T], U]) -> "Batch[U]":
+        labels = {name: convert(values) for name, values in self.labels.items()}
+        return Batch(convert(self.panels), convert(self.answers), labels, self.task)
 
 
 class Split(ABC):
+    task: Task
     length: int | None
     """None if endless."""
 
@@ -71,49 +80,37 @@ class Split(ABC):
 
     @abstractmethod
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:
-        """These puzzles, with those of the declared labels that are asked for."""
+        """These puzzles, which have one task, with those of the declared labels that are asked for."""
 
+    def task_of(self, index: int) -> Task:
+        """Puzzles may differ in their number of choices."""
+        return self.task
 
-class Benchmark(ABC):
-    def __init__(self, options: BenchmarkOptions) -> None:
-        self.options = options
+    def by_task(self, indices: Iterable[int]) -> dict[Task, list[int]]:
+        groups = defaultdict(list)
+        for index in indices:
+            groups[self.task_of(index)].append(index)
+        return groups
 
-    @abstractmethod
-    def splits(self) -> list[str]:
-        """Those of `train`, `validation` and `test` that it has."""
-
-    @abstractmethod
-    def open(self, split: str, format: PanelFormat) -> Split:
-        """The puzzles of one of `splits()`."""
-
-    @abstractmethod
-    def stamp(self) -> str:
-        """A hash that is quick to get, and changes whenever the puzzles may have."""
-
-    def official_size(self, split: str) -> int | None:
-        """How many puzzles the complete split has, if the one at hand may be a part."""
-        return None
-
-    def peek(self, split: str, format: PanelFormat, count: int) -> Split:
-        """At least `count` puzzles of a split, where that is quicker than opening all of it."""
-        return self.open(split, format)
-
-    def rules(self, split: Split, index: int) -> dict[str, str]:
-        """The rule on each aspect of one puzzle, in words, as far as its slices do not say."""
-        return {}
-
-    def split(self, name: str, format: PanelFormat) -> Split:
-        return self.open(self.find_split(name), format)
-
-    def find_split(self, name: str) -> str:
-        name = split_named(name) or name
-        if name not in (found := self.splits()):
-            raise NoData(f"'{self.options.name}' has no {name} split here, only: {', '.join(found)}.")
-        return name
+    def _common_task(self, indices: Sequence[int]) -> Task:
+        task, *others = self.by_task(indices)
+        if others:
+            raise ValueError("these puzzles differ in their number of choices. Part them with `by_task`.")
+        return task
 
 
 def split_named(word: str) -> str | None:
     return SPLIT_WORDS.get(word.strip().lower())
+
+
+def split_id(split: str, id: str) -> str:
+    """An id for a puzzle whose number or name the other splits use too."""
+    return id if split == "test" else f"{split}-{id}"
+
+
+def chance_of(records: Iterable[Record]) -> float:
+    """The accuracy of guessing."""
+    return mean(1 / record.choices for record in records)
 
 
 def sample_across_slices(records: Sequence[Record], limit: int | None) -> list[int]:

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analogyzoo.base.storage import cache_folder, digest
-from analogyzoo.base.task import PanelFormat
-from analogyzoo.data.shards import RECORD_COLUMNS, Rows, write_shards
-from analogyzoo.data.split import Array, Batch, Record, Split
+from analogyzoo.base.arrays import Array
+from analogyzoo.base.cache import cache_folder
+from analogyzoo.base.storage import digest
+from analogyzoo.base.task import PanelFormat, Task
+from analogyzoo.data.shards import RECORD_COLUMNS, RowSource, write_shards
+from analogyzoo.data.split import Batch, Record, Split
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
-
-VERSION = 1
 
 
 class Table(Split):
@@ -29,19 +29,24 @@ class Table(Split):
         self.dataset = Dataset(concat_tables(shards), fingerprint=digest(folder.name))
         self.length = len(self.dataset)
         self._order = pc.sort_indices(self.dataset.data.column("id")).to_numpy().astype(np.int64)
-        self._panel_shape = (options.task.panels, format.channels, format.size, format.size)
-        self._label_shapes = {name: label.shape(options.task) for name, label in options.labels.items()}
+        self._choices = self.dataset.data.column("choices").to_numpy()[self._order]
+        self.task = options.task
+        self._format = format
+        self._labels = options.labels
 
     @classmethod
     def cached(
-        cls, options: BenchmarkOptions, split: str, format: PanelFormat, stamp: str, count: int, rows: Rows
+        cls, options: BenchmarkOptions, split: str, format: PanelFormat, stamp: str, count: int, rows: RowSource
     ) -> "Table":
         """Open the table for this `stamp`, first writing `count` rows into it if there is none."""
-        key = digest(VERSION, options.name, options.labels, split, format, stamp)
+        key = digest(options.name, options.labels, split, format, stamp)
         folder = cache_folder() / "tables" / f"{options.name.replace('/', '-')}-{split}-{key}"
         if not folder.exists():
             write_shards(folder, options, rows, count, f"Converting {options.title} {split}")
         return cls(folder, options, format)
+
+    def task_of(self, index: int) -> Task:
+        return self.task._replace(choices=int(self._choices[index]))
 
     def records(self) -> list[Record]:
         columns = self.dataset.data.table.select(list(RECORD_COLUMNS)).take(self._order).to_pydict()
@@ -49,6 +54,8 @@ class Table(Split):
         return [Record(*fields) for fields in zip(*columns.values(), strict=True)]
 
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:
+        task = self._common_task(indices)
+        size, channels, _ = self._format
         rows = self.dataset.data.fast_gather(self._order[list(indices)])
 
         def unpack(column: str, shape: tuple[int, ...], dtype: type) -> Array:
@@ -58,7 +65,8 @@ class Table(Split):
             return values
 
         return Batch(
-            unpack("panels", self._panel_shape, np.uint8),
+            unpack("panels", (task.panels, channels, size, size), np.uint8),
             np.array(rows["answer"].to_pylist()),
-            {name: unpack(f"label:{name}", self._label_shapes[name], np.float32) for name in labels},
+            {name: unpack(f"label:{name}", self._labels[name].shape(task), np.float32) for name in labels},
+            task,
         )

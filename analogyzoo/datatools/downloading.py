@@ -1,78 +1,119 @@
-"""Fetches public files, with progress, and takes an interrupted download up where it stopped."""
+"""Fetches public files. They gather in a hidden folder, where they resume, and come into view only when complete."""
 
 import os
+import re
 import shutil
-from http import HTTPStatus
-from http.client import HTTPException
+import subprocess
+from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
-from urllib.error import HTTPError, URLError
-from urllib.request import Request, urlopen
 
 from filelock import FileLock
-from rich.progress import DownloadColumn, Progress
 
+from analogyzoo.base.cache import check_room, make_writable
 from analogyzoo.base.errors import ZooError
-from analogyzoo.base.progress import console
-from analogyzoo.base.storage import check_room
+from analogyzoo.base.storage import digest, write_text
 
 HUB = "hf://datasets/"
-TIMEOUT = 60
+GIT = "git+"
+BOOKKEEPING = ".downloading"
+"""It holds the lock, a folder for each unfinished address, and the list of files for each finished one."""
 
 
 def download(address: str, folder: Path) -> None:
-    """Fetch a URL, or `hf://datasets/OWNER/NAME/PATTERN`, into `folder` unless it is there."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
-        if address.startswith(HUB):
-            _from_hub(address, folder)
-        elif not (path := folder / address.rpartition("/")[2]).exists():
-            try:
-                _from_url(address, path)
-            except (URLError, HTTPException, ConnectionError, TimeoutError) as error:
-                raise ZooError(f"{address} could not be downloaded ({error}).") from None
+    """Fetch a URL, `hf://datasets/OWNER/NAME/PATTERN` or `git+URL#FOLDER` into `folder`, unless it is there."""
+    staging = folder / BOOKKEEPING / digest(address)
+    listing = staging.with_suffix(".txt")
+    make_writable(staging.parent)
+    with FileLock(staging.parent / "lock"):
+        if listing.exists() and all((folder / name).exists() for name in _listed(listing)):
+            return
+        staging.mkdir(exist_ok=True)
+        fetch = {"hf": _from_hub, "git": _from_git}.get(re.split("[:+]", address)[0], _from_url)
+        try:
+            names = fetch(address, staging, folder)
+        except ZooError:
+            raise
+        except Exception as error:  # it comes from whichever HTTP library the Hub's client uses
+            reason = str(error).strip().partition("\n")[0] or type(error).__name__
+            raise ZooError(f"{address} could not be downloaded ({reason}).") from None
+        fetched = [name for name in names if (staging / name).exists()]
+        earlier = _listed(listing) if listing.exists() else []
+        write_text(listing, "\n".join(sorted({*earlier, *fetched})))
+        for name in fetched:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (staging / name).replace(folder / name)
+        shutil.rmtree(staging, ignore_errors=True)  # Windows refuses to delete git's read-only files
 
 
-def _from_hub(address: str, folder: Path) -> None:
-    from huggingface_hub import snapshot_download
+def remove_downloads(folder: Path) -> None:
+    """Remove what `download` put into a folder, and the folder itself if that was all."""
+    for listing in folder.glob(f"{BOOKKEEPING}/*.txt"):
+        for name in _listed(listing):
+            (folder / name).unlink(missing_ok=True)
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):
+                    (folder / parent).rmdir()
+    shutil.rmtree(folder / BOOKKEEPING, ignore_errors=True)
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _listed(listing: Path) -> list[str]:
+    return listing.read_text(encoding="utf-8").splitlines()
+
+
+def _from_hub(address: str, staging: Path, folder: Path) -> list[str]:
+    """File by file, because `snapshot_download` takes a lost connection for success if its folder holds anything."""
+    from huggingface_hub import HfApi
 
     owner, name, pattern = address.removeprefix(HUB).split("/", 2)
-    try:
-        snapshot_download(
-            f"{owner}/{name}",
-            repo_type="dataset",
-            allow_patterns=pattern,
-            local_dir=folder,
-            endpoint=os.environ.get("HF_ENDPOINT"),
-        )
-    except Exception as error:  # its errors come from whichever HTTP library its version uses
-        raise ZooError(f"{owner}/{name} could not be downloaded from the Hub ({str(error).splitlines()[0]}).") from None
-    if not any(folder.glob(pattern)):
-        raise ZooError(f"{owner}/{name} on the Hub gave no file like {pattern}.")
+    repository = f"{owner}/{name}"
+    api = HfApi(endpoint=os.environ.get("HF_ENDPOINT"))
+    files = [file for file in api.list_repo_files(repository, repo_type="dataset") if fnmatch(file, pattern)]
+    if not files:
+        raise ZooError(f"{repository} on the Hub has no file like {pattern}.")
+    for file in files:
+        if not (folder / file).exists():
+            api.hf_hub_download(repository, file, repo_type="dataset", local_dir=staging)
+    return files
 
 
-def _from_url(url: str, path: Path) -> None:
-    partial, tag = path.with_name(f".{path.name}.partial"), path.with_name(f".{path.name}.etag")
-    start = partial.stat().st_size if partial.exists() and tag.exists() else 0
-    # With If-Range, a server whose file has changed sends all of the new one.
-    headers = {"Range": f"bytes={start}-", "If-Range": tag.read_text()} if start else {}
-    try:
-        response = urlopen(Request(url, headers=headers), timeout=TIMEOUT)
-    except HTTPError as error:
-        if error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            partial.unlink()
-        raise
-    start *= response.status == HTTPStatus.PARTIAL_CONTENT
-    length = response.length
-    check_room(path.parent, length or 0)
-    tag.write_text(response.headers.get("ETag") or response.headers.get("Last-Modified") or "")
-    with (
-        response,
-        partial.open("ab" if start else "wb") as file,
-        Progress(*Progress.get_default_columns(), DownloadColumn(), console=console) as bar,
+def _from_url(url: str, staging: Path, folder: Path) -> list[str]:
+    from huggingface_hub import get_session
+    from huggingface_hub.file_download import http_get
+
+    name = url.rpartition("/")[2]
+    if (folder / name).exists():
+        return [name]
+    response = get_session().request("HEAD", url, timeout=60)
+    if response.status_code >= 400:
+        raise ZooError(f"{url} could not be downloaded (HTTP {response.status_code}).")
+    size = int(response.headers.get("Content-Length", 0)) if response.status_code == 200 else 0
+    # The partial file is named after the server's version, so that a changed file starts afresh.
+    version = response.headers.get("ETag") or response.headers.get("Last-Modified")
+    partial = staging / f"{digest(version, size)}.partial"
+    with partial.open("ab" if version else "wb") as file:
+        check_room(staging, size - file.tell())
+        http_get(url, file, resume_size=file.tell(), expected_size=size or None, displayed_filename=name)
+    partial.rename(staging / name)
+    return [name]
+
+
+def _from_git(address: str, staging: Path, folder: Path) -> list[str]:
+    """A sparse clone, which transfers one folder of a large repository and nothing else."""
+    if not shutil.which("git"):
+        raise ZooError("this download needs `git`, which is not installed.")
+    url, _, wanted = address.removeprefix(GIT).partition("#")
+    shutil.rmtree(staging)
+    for arguments in (
+        ["clone", "--depth=1", "--filter=blob:none", "--sparse", "--", url, str(staging)],
+        ["-C", str(staging), "sparse-checkout", "set", "--", wanted],
     ):
-        task = bar.add_task(path.name, total=length and start + length, completed=start)
-        shutil.copyfileobj(bar.wrap_file(response, task_id=task) if length else response, file)
-    if length and partial.stat().st_size < start + length:
-        raise ConnectionError("it was cut short; run this again to resume")
-    partial.rename(path)
-    tag.unlink()
+        done = subprocess.run(["git", *arguments], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        if done.returncode:
+            raise ZooError(f"{url} could not be downloaded ({done.stderr.strip().splitlines()[-1]}).")
+    names = [file.relative_to(staging).as_posix() for file in (staging / wanted).rglob("*") if file.is_file()]
+    if not names:
+        raise ZooError(f"{url} has no folder {wanted}.")
+    return [name for name in names if not (folder / name).exists()]

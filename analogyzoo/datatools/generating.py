@@ -12,14 +12,16 @@ from typing import Any
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.progress import meter
 from analogyzoo.base.storage import new_folder
-from analogyzoo.data import GENERATED, GeneratedBenchmark, to_images
+from analogyzoo.data import GeneratedBenchmark, to_images
+from analogyzoo.data.generated import GENERATED
 from analogyzoo.data.split import in_batches
 from analogyzoo.recipe import load_benchmark
 from analogyzoo.recipe.benchmarks import BenchmarkOptions, GeneratorOptions
 from analogyzoo.recipe.options import SHARED
 from analogyzoo.recipe.registry import Registry
 
-PARQUET_SIDE, ROWS_PER_GROUP = 160, 256
+PARQUET_SIDE = 160
+ROWS_PER_GROUP = 256
 
 
 def generate(
@@ -40,31 +42,33 @@ def generate(
     writers = options.writers | {"parquet": f"{__name__}:write_parquet"}
     if (format := format or next(iter(writers))) not in writers:
         raise ZooError(unknown("format", format, writers))
-    generator, stamp = options.build(), f"analogyzoo {version('analogyzoo')} {options.name}"
+    generator = options.build()
+    mark = {GENERATED: f"analogyzoo {version('analogyzoo')} {options.name}"}
     counts = {
         split: count or getattr(options, f"{split}_size") or 3 * options.test_size
         for split in map(generator.find_split, splits or generator.splits())
     }
     with new_folder(Path(out).expanduser()) as folder, meter("Generating", sum(counts.values())) as progress:
         for split, size in counts.items():
-            for _ in resolve_name(writers[format])(generator, split, size, folder, stamp):
+            for _ in resolve_name(writers[format])(generator, split, size, folder, mark):
                 progress.advance()
-        note = {GENERATED: stamp, "counts": counts, "options": options.model_dump(mode="json", context=SHARED)}
+        note = {**mark, "counts": counts, "options": options.model_dump(mode="json", context=SHARED)}
         (folder / "GENERATED.txt").write_text(json.dumps(note, indent=1) + "\n", encoding="utf-8")
     return counts
 
 
 def write_parquet(
-    generator: GeneratedBenchmark[Any], split: str, count: int, folder: Path, stamp: str
+    generator: GeneratedBenchmark[Any], split: str, count: int, folder: Path, mark: dict[str, str]
 ) -> Iterator[None]:
-    """With the columns of the Hub's mirrors of RAVEN and PGM. Like every writer, it yields after each puzzle."""
+    """With the columns of the Hub's mirrors. Every writer puts `mark` in its files, and yields after each puzzle."""
     import pyarrow as pa
     import pyarrow.parquet as pq
     from datasets import Features, Image, List, Value
 
     options = generator.options
-    format, context = options.format._replace(size=max(PARQUET_SIDE, options.format.size)), options.task.grid.context
-    texts = [*generator.puzzle(split, 0).slices, GENERATED]
+    format = options.format._replace(size=max(PARQUET_SIDE, options.format.size))
+    context = options.task.grid.context
+    texts = [*generator.puzzle(split, 0).slices, *mark]
     columns = {"id": Value("int32"), "panels": List(Image()), "choices": List(Image()), "target": Value("uint8")}
     schema = Features(columns | dict.fromkeys(texts, Value("string"))).arrow_schema
     with pq.ParquetWriter(folder / f"{split}-00000-of-00001.parquet", schema) as writer:
@@ -74,11 +78,12 @@ def write_parquet(
                 puzzle = generator.puzzle(split, index)
                 pictures = [{"bytes": _png(image)} for image in to_images(generator.draw([puzzle], format)[0])]
                 row = {"id": index, "panels": pictures[:context], "choices": pictures[context:]}
-                rows.append({**row, "target": puzzle.answer, **puzzle.slices, GENERATED: stamp})
+                rows.append({**row, "target": puzzle.answer, **puzzle.slices, **mark})
                 yield
             writer.write_table(pa.Table.from_pylist(rows, schema))
 
 
 def _png(image: Any) -> bytes:
-    image.save(buffer := io.BytesIO(), "PNG")
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG")
     return buffer.getvalue()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.progress import console
+from analogyzoo.base.task import PanelFormat
 from analogyzoo.data.readers.files import downloads_folder
 from analogyzoo.data.split import SPLITS, split_named
 from analogyzoo.datatools.downloading import download
@@ -32,9 +33,7 @@ def prepare(
     if wrong := [split for split in splits if not split_named(split)]:
         raise ZooError(unknown("split", wrong[0], SPLITS))
     splits = [split_named(split) or split for split in splits]
-    format = (
-        load_recipe(recipe, registry=registry).encoder.build(options.task.grid).format if recipe else options.format
-    )
+    format = _format_of(recipe, options, registry) if recipe else options.format
     if isinstance(options, FileOptions) and options.path is None:
         _fetch(options, splits or SPLITS)
     opened = options.build()
@@ -44,8 +43,16 @@ def prepare(
     ]
 
 
+def _format_of(recipe: str | PathLike[str], options: BenchmarkOptions, registry: Registry | None) -> PanelFormat:
+    encoder = load_recipe(recipe, registry=registry).encoder
+    if options.format.channels == 3:
+        encoder = encoder.in_colour()
+    return encoder.build(options.task.grid).format
+
+
 def _fetch(options: FileOptions, splits: Sequence[str]) -> None:
-    addresses, folder = [each for split in splits for each in options.public_files(split)], downloads_folder(options)
+    addresses = [address for split in splits for address in options.public_files(split)]
+    folder = downloads_folder(options)
     if addresses:
         console.print(f"Downloading '{options.name}' into {folder}. Its terms: {options.terms}")
     for address in dict.fromkeys(addresses):

@@ -5,7 +5,9 @@ import numpy as np
 from analogyzoo.base.statistics import best_choices, credit, distances
 from analogyzoo.data import Array
 
-GREYS, STEPS, HIDDEN = 16, 200, 32
+GREYS = 16
+STEPS = 200
+HIDDEN = 32
 
 
 def clues(choices: Array) -> Array:
@@ -28,7 +30,8 @@ def learn_and_score(known: Array, answers: Array, unseen: Array, truth: Array) -
 
     from analogyzoo.nn import mlp
 
-    mean, spread = known.mean(axis=(0, 1)), known.std(axis=(0, 1)) + 1e-6
+    mean = known.mean(axis=(0, 1))
+    spread = known.std(axis=(0, 1)) + 1e-6
     train, test = (torch.from_numpy((each - mean) / spread) for each in (known, unseen))
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)

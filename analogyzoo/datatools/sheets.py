@@ -5,9 +5,10 @@ from textwrap import wrap
 
 from PIL.Image import Image
 
-from analogyzoo.data import Benchmark, Question, Record, Split, to_images
+from analogyzoo.data import Question, Split, to_images
+from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.data.drawing import draw_puzzle, tiled
-from analogyzoo.data.split import sample_across_slices
+from analogyzoo.data.split import Record, sample_across_slices
 from analogyzoo.evaluation.results import Result
 from analogyzoo.recipe import load_benchmark
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
@@ -30,13 +31,15 @@ def contact_sheet(
 
 def drawn(benchmark: Benchmark, split: Split, index: int, record: Record, taken: Collection[int] = ()) -> Image:
     """One puzzle with its answer and its rules, and with the choices that a model has `taken`."""
-    task, facts = benchmark.options.task, record.slices | benchmark.rules(split, index)
+    facts = record.slices | benchmark.rules(split, index)
     title = "\n".join([record.id, *wrap(", ".join(f"{name}: {value}" for name, value in facts.items()), 100)])
-    captions = [
-        f"{choice}{' (answer)' * (choice == record.answer)}{' (taken)' * (choice in taken)}"
-        for choice in range(task.choices)
-    ]
-    return draw_puzzle(Question(task.grid, to_images(split.batch([index]).panels[0])), captions, record.answer, title)
+    captions = list(map(str, range(record.choices)))
+    if record.answer >= 0:
+        captions[record.answer] += " (answer)"
+    for choice in taken:
+        captions[choice] += " (taken)"
+    question = Question(split.task.grid, to_images(split.batch([index]).panels[0]))
+    return draw_puzzle(question, captions, record.answer, title)
 
 
 def mistakes(benchmark: Benchmark, result: Result, count: int) -> list[Image]:

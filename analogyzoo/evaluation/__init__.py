@@ -1,5 +1,5 @@
-"""Solvers, files of answers, the scoring loop and its results."""
+"""Solvers, files of answers, the scoring loop and its results. A plugin's solver is made from these two classes."""
 
-from analogyzoo.evaluation.scoring import evaluate, measure, predict
+from analogyzoo.evaluation.solver import Puzzles, Solver
 
-__all__ = ["evaluate", "measure", "predict"]
+__all__ = ["Puzzles", "Solver"]

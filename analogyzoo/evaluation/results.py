@@ -2,16 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import fmean
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
 from analogyzoo.base.statistics import wilson_interval
 from analogyzoo.base.storage import Stored
-from analogyzoo.data import Record
+from analogyzoo.data.split import Record
 
 K = TypeVar("K", str, tuple[str, str])
+
+
+class Outcome(NamedTuple):
+    """How one puzzle went."""
+
+    credit: float
+    answered: bool = True
+    unreadable: bool = False
+    seen: bool = False
 
 
 class Score(BaseModel):
@@ -19,11 +27,24 @@ class Score(BaseModel):
     interval: tuple[float, float]
     """95%. It covers the choice of puzzles, not the variance of training."""
     count: int
+    unanswered: int = 0
+    """Puzzles for which no choice was taken. They count as wrong."""
+    unreadable: int = 0
+    """Those of them that had a reply, but one that names no choice."""
+    seen: int = 0
+    """Puzzles that trained the model or chose its weights."""
 
     @classmethod
-    def of(cls, credits: Sequence[float]) -> "Score":
-        accuracy = sum(credits) / len(credits)
-        return Score(accuracy=accuracy, interval=wilson_interval(accuracy, len(credits)), count=len(credits))
+    def of(cls, outcomes: Sequence[Outcome]) -> "Score":
+        accuracy = sum(outcome.credit for outcome in outcomes) / len(outcomes)
+        return Score(
+            accuracy=accuracy,
+            interval=wilson_interval(accuracy, len(outcomes)),
+            count=len(outcomes),
+            unanswered=sum(not outcome.answered for outcome in outcomes),
+            unreadable=sum(outcome.unreadable for outcome in outcomes),
+            seen=sum(outcome.seen for outcome in outcomes),
+        )
 
     def percent(self) -> tuple[str, str]:
         """The accuracy and its interval, as they are printed."""
@@ -32,12 +53,17 @@ class Score(BaseModel):
 
 
 class Subject(BaseModel):
-    """What was scored: a model, or a baseline, which has a name only."""
+    """What was scored. A solver that never trained has little more than a name."""
 
     name: str
     supervision: str = "none"
     training_data: str = "untrained"
     pretrained: list[str] = []
+    built_in: list[str] | None = None
+    """What its code assumes of particular benchmarks. None in a file that does not say."""
+    saw_held_out_rules: bool = False
+    ignores_colour: bool = False
+    """It reads grey, and the puzzles have colour."""
     parameters: int = 0
     gflops: float = 0.0
     """For one puzzle's forward pass."""
@@ -47,6 +73,8 @@ class Subject(BaseModel):
     seed: int | None = None
     weights: str | None = None
     """A hash of the weights file."""
+    code: str | None = None
+    """A hash of the code that trained and ran it. For a file of answers, of the file."""
     recipe: dict[str, Any] | None = None
 
 
@@ -62,14 +90,12 @@ class Result(Stored, Score):
     """The size of the complete split."""
     chance: float
     held_out: bool
-    """False if the model was trained or chosen on this split."""
+    """False if the model has seen any of these puzzles, or trained on the rules that they hold out."""
     fingerprint: str
     """A hash of the content of the puzzles that were scored."""
     slices: dict[str, dict[str, Score]]
     official: dict[str, float]
     """The keys of the benchmark's own metric, if it has one."""
-    unanswered: int
-    """Puzzles that a file of answers left out or gave no choice for. They count as wrong."""
     versions: dict[str, str]
     hardware: str
     predictions: dict[str, tuple[int, list[int]]]
@@ -83,22 +109,38 @@ class Result(Stored, Score):
     def coverage(self) -> str:
         return f"{self.count:,}" if self.count >= self.total else f"{self.count:,} of {self.total:,}"
 
+    def caveats(self) -> list[str]:
+        """All that a reader must know to take the accuracy rightly. Every format shows these."""
+        caveats = {
+            f"{self.unreadable:,} unreadable": self.unreadable,
+            f"{self.unanswered - self.unreadable:,} unanswered": self.unanswered > self.unreadable,
+            f"{self.seen:,} seen in training": self.seen,
+            "saw the held-out rules": self.model.saw_held_out_rules,
+            "not held out": not self.held_out,
+            "ignores colour": self.model.ignores_colour,
+        }
+        return [caveat for caveat, applies in caveats.items() if applies]
 
-def by_slice(records: Sequence[Record], credits: Sequence[float]) -> dict[str, dict[str, Score]]:
+
+def by_slice(records: Sequence[Record], outcomes: Sequence[Outcome]) -> dict[str, dict[str, Score]]:
     slices: dict[str, dict[str, Score]] = {name: {} for record in records for name in record.slices}
-    for (name, value), own in _grouped([record.slices.items() for record in records], credits).items():
+    for (name, value), own in _grouped([record.slices.items() for record in records], outcomes).items():
         slices[name][value] = Score.of(own)
     return slices
 
 
-def by_key(keys: Sequence[Iterable[str]], credits: Sequence[float]) -> dict[str, float]:
+def by_key(keys: Sequence[Iterable[str]], outcomes: Sequence[Outcome]) -> dict[str, float]:
     """The accuracy over the puzzles that have each key."""
-    return {key: fmean(own) for key, own in _grouped(keys, credits).items()}
+    return {key: Score.of(own).accuracy for key, own in _grouped(keys, outcomes).items()}
 
 
-def _grouped(keys: Sequence[Iterable[K]], credits: Sequence[float]) -> dict[K, list[float]]:
+def slice_title(value: str) -> str:
+    return value or "(blank)"
+
+
+def _grouped(keys: Sequence[Iterable[K]], outcomes: Sequence[Outcome]) -> dict[K, list[Outcome]]:
     groups = defaultdict(list)
-    for own, earned in zip(keys, credits, strict=True):
+    for own, outcome in zip(keys, outcomes, strict=True):
         for key in own:
-            groups[key].append(earned)
+            groups[key].append(outcome)
     return dict(sorted(groups.items()))

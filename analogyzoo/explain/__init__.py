@@ -11,7 +11,8 @@ from PIL.Image import Image
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.progress import console
 from analogyzoo.base.storage import new_folder
-from analogyzoo.evaluation.solvers import SavedModel, find_solver
+from analogyzoo.evaluation.saved import SavedModel
+from analogyzoo.evaluation.scoring import find_solver
 from analogyzoo.explain import insides, outcomes, representations
 from analogyzoo.explain.study import Study
 from analogyzoo.recipe import load_benchmark
@@ -39,16 +40,20 @@ def explain(
     registry: Registry | None = None,
 ) -> list[Path]:
     """Draw every figure that applies into the new folder `out`, from `limit` puzzles, and return their paths."""
-    solver, out = find_solver(model, registry), Path(out).expanduser()
+    solver = find_solver(model, registry)
+    out = Path(out).expanduser()
     if not isinstance(solver, SavedModel):
         raise ZooError(f"'{solver.name}' is not a model, and has no parts to explain.")
     drawn = []
     with new_folder(out) as folder, matplotlib.rc_context({"text.parse_math": False, "font.size": 9}):
         study = Study(solver, load_benchmark(benchmark, registry=registry).build(), split, limit)
         for name, draw in FIGURES.items():
-            if (figure := draw(study)) is not None:
-                (figure.savefig if isinstance(figure, Figure) else figure.save)(folder / f"{name}.png")
-                drawn.append(name)
+            figure = draw(study)
+            if figure is None:
+                continue
+            save = figure.savefig if isinstance(figure, Figure) else figure.save
+            save(folder / f"{name}.png")
+            drawn.append(name)
     if skipped := [name for name in FIGURES if name not in drawn]:
         console.print(f"This model and these puzzles give nothing for: {', '.join(skipped)}.")
     return [out / f"{name}.png" for name in drawn]

@@ -13,7 +13,7 @@ CHANNELS = 7
 
 @torch.no_grad()
 def attention(study: Study) -> Figure | None:
-    heats = study.model.loaded.network.encoder.attention(study.example)
+    heats = study.encoder.attention(study.example)
     if not heats:
         return None
     panels = study.example[0]
@@ -31,7 +31,8 @@ def attention(study: Study) -> Figure | None:
 @torch.no_grad()
 def feature_maps(study: Study) -> Figure | None:
     """The liveliest channels of the first, a middle and the last convolution, on the first panel."""
-    encoder, outputs = study.model.loaded.network.encoder, {}
+    encoder = study.encoder
+    outputs = {}
     hooks = [
         module.register_forward_hook(lambda _, __, maps, name=name: outputs.update({name: maps[0].cpu().clone()}))
         for name, module in encoder.named_modules()

@@ -7,6 +7,7 @@ from PIL.Image import Image
 
 from analogyzoo.data.drawing import tiled
 from analogyzoo.datatools.sheets import mistakes
+from analogyzoo.evaluation.results import slice_title
 from analogyzoo.explain.study import Study, panes
 from analogyzoo.models.folder import METRICS
 
@@ -21,7 +22,7 @@ def accuracy_by_slice(study: Study) -> Figure | None:
     figure, axes = panes(len(result.slices), title, size=(6, 1.5 + 0.25 * max(map(len, result.slices.values()))))
     for ax, (name, scores) in zip(axes, result.slices.items(), strict=True):
         errors = [[abs(100 * (score.interval[end] - score.accuracy)) for score in scores.values()] for end in (0, 1)]
-        ax.barh(list(scores), [100 * score.accuracy for score in scores.values()], xerr=errors)
+        ax.barh(list(map(slice_title, scores)), [100 * score.accuracy for score in scores.values()], xerr=errors)
         ax.axvline(100 * result.chance, color="black", linestyle="--")
         ax.set(title=name, xlabel="accuracy in %; the dashed line is chance", xlim=(0, 100))
         ax.invert_yaxis()

@@ -10,7 +10,8 @@ from sklearn.preprocessing import normalize
 from analogyzoo.data import Array
 from analogyzoo.explain.study import Study, panes
 
-FEWEST, COMPONENTS = 8, 768
+FEWEST = 8
+COMPONENTS = 768
 
 
 def rule_map(study: Study) -> Figure | None:

@@ -1,7 +1,6 @@
 """One pass of a model over a sample of puzzles, keeping all that the figures need."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from math import ceil
 from typing import Any
 
@@ -11,52 +10,62 @@ import torch.nn.functional as F
 from matplotlib.figure import Figure
 from torch import Tensor
 
-from analogyzoo.base.statistics import best_choices
-from analogyzoo.data import Array, Benchmark
-from analogyzoo.evaluation import measure
-from analogyzoo.evaluation.solvers import Puzzles, SavedModel
+from analogyzoo.base.arrays import Array
+from analogyzoo.data.benchmark import Benchmark
+from analogyzoo.data.split import Record
+from analogyzoo.evaluation.saved import SavedModel
+from analogyzoo.evaluation.scoring import measure
+from analogyzoo.evaluation.solver import Puzzles
 
-MOST_GROUPINGS, MOST_CLASSES = 6, 15
+MOST_GROUPINGS = 6
+MOST_CLASSES = 15
 
 
-class Watched(SavedModel):
-    """Notes what the model computes while it is scored."""
+class RecordingModel(SavedModel):
+    """Keeps what the model computes while it is scored."""
 
     def __init__(self, model: SavedModel) -> None:
         super().__init__(model.folder)
         self.loaded = model.loaded
+        self.records: list[Record] = []
         self.relations: list[Tensor] = []
+        """The right choice's, for each of `records`."""
         self.stream_cosines: list[Tensor] = []
 
     @torch.inference_mode()
-    def pick(self, puzzles: Puzzles) -> Iterator[Array]:
-        self.puzzles, answers = puzzles, (record.answer for record in puzzles.records)
-        for panels in puzzles.panels():
-            verdict, features = self.loaded.network(torch.from_numpy(panels).to(self.loaded.device))
-            if verdict.relations is not None:
-                self.relations += [choices[next(answers)].cpu().clone() for choices in verdict.relations]
-            if {"first", "second"} <= features.extras.keys():
-                cosines = F.cosine_similarity(features.extras["first"], features.extras["second"], dim=2)
-                self.stream_cosines.append(cosines.flatten().cpu())
-            yield best_choices(verdict.scores.cpu().numpy())
+    def answer(self, puzzles: Puzzles) -> Array:
+        network = self.loaded.network.networks[puzzles.task.grid]
+        verdict, features = network(torch.from_numpy(puzzles.panels).to(self.loaded.device))
+        self.records += puzzles.records
+        if verdict.relations is not None:
+            for relations, record in zip(verdict.relations.cpu(), puzzles.records, strict=True):
+                self.relations.append(relations[record.answer].clone())
+        streams = list(network.encoder.streams(features).values())
+        if len(streams) == 2:
+            self.stream_cosines.append(F.cosine_similarity(streams[0], streams[1], dim=2).flatten().cpu())
+        return verdict.scores.cpu().numpy()
 
 
 class Study:
     def __init__(self, model: SavedModel, benchmark: Benchmark, split: str | None, limit: int) -> None:
-        self.model, self.benchmark = Watched(model), benchmark
+        self.model = RecordingModel(model)
+        self.benchmark = benchmark
         self.result = measure(self.model, benchmark, split, limit)
-        puzzles = self.model.puzzles
-        self.example = torch.from_numpy(puzzles.split.batch(puzzles.indices[:1]).panels).to(model.loaded.device)
+        self.encoder = model.loaded.network.networks[benchmark.options.task.grid].encoder
+
+        opened = benchmark.open(self.result.split, self.encoder.format)
+        indices = {record.id: index for index, record in enumerate(opened.records())}
+        first = indices[self.model.records[0].id]
+        self.example = torch.from_numpy(opened.batch([first]).panels).to(model.loaded.device)
 
         groupings: dict[str, dict[int, str]] = defaultdict(dict)
-        for place, (index, record) in enumerate(zip(puzzles.indices, puzzles.records, strict=True)):
-            rules = {f"{aspect} rule": rule for aspect, rule in benchmark.rules(puzzles.split, index).items()}
+        for place, record in enumerate(self.model.records):
+            rules = {f"{aspect} rule": rule for aspect, rule in benchmark.rules(opened, indices[record.id]).items()}
             for name, value in (rules | record.slices).items():
                 groupings[name][place] = value
-        fullest = sorted(groupings.items(), key=lambda item: -len(item[1]))
-        self.groupings = dict(
-            [item for item in fullest if 1 < len(set(item[1].values())) <= MOST_CLASSES][:MOST_GROUPINGS]
-        )
+        telling = [name for name, values in groupings.items() if 1 < len(set(values.values())) <= MOST_CLASSES]
+        fullest = sorted(telling, key=lambda name: -len(groupings[name]))[:MOST_GROUPINGS]
+        self.groupings = {name: groupings[name] for name in fullest}
         """For each rule or slice, its value for each puzzle that has it, by the puzzle's place in the sample."""
 
     def classes(self, grouping: str) -> dict[str, Array]:
@@ -68,7 +77,8 @@ class Study:
 
 
 def panes(count: int, title: str, across: int = 3, size: tuple[float, float] = (4.6, 4.2)) -> tuple[Figure, list[Any]]:
-    across, down = min(across, count), ceil(count / across)
+    across = min(across, count)
+    down = ceil(count / across)
     figure = Figure((size[0] * across, size[1] * down + 0.4), dpi=110, layout="constrained")
     figure.suptitle(title)
     return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]

@@ -1,32 +1,55 @@
-"""The leaderboard as data."""
+"""The leaderboard as data. Every figure that a format shows is computed here, once."""
 
+import math
 from collections.abc import Sequence
-from statistics import fmean, median
+from statistics import fmean, median, stdev
 from typing import Literal, NamedTuple
 
-from analogyzoo.base.statistics import paired_p_value
-from analogyzoo.data import Benchmark
-from analogyzoo.evaluation.results import Result, Score, Subject
+from analogyzoo.base.statistics import lead_over_chance, paired_p_value, wilson_interval
+from analogyzoo.data.benchmark import Benchmark
+from analogyzoo.evaluation.results import Result, Subject, slice_title
 from analogyzoo.recipe.hooks import Published
 
 SIGNIFICANCE = 0.05
+Status = Literal["scored", "n/a", "no data", "failed", "outdated", "not run", "to train", "to score"]
+Centre = Literal["median", "mean"]
 
 
 class Cell(NamedTuple):
-    status: Literal["scored", "n/a", "no data", "failed", "not run", "to train", "to score"]
+    status: Status
     results: Sequence[Result] = ()
     """One for each seed."""
     reason: str = ""
+    centre: Centre = "median"
+    """How the seeds become one accuracy."""
 
     @property
     def result(self) -> Result | None:
-        """That of the middle seed."""
+        """That of the middle seed, for what all the seeds have in common."""
         ordered = sorted(self.results, key=lambda result: result.accuracy)
         return ordered[(len(ordered) - 1) // 2] if ordered else None
 
     @property
+    def accuracies(self) -> list[float]:
+        return [result.accuracy for result in self.results]
+
+    @property
     def accuracy(self) -> float:
-        return median(result.accuracy for result in self.results)
+        return median(self.accuracies) if self.centre == "median" else fmean(self.accuracies)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Around `accuracy`, for the choice of puzzles."""
+        return wilson_interval(self.accuracy, self.results[0].count)
+
+    @property
+    def deviation(self) -> float | None:
+        return stdev(self.accuracies) if len(self.results) > 1 else None
+
+    @property
+    def competes(self) -> bool:
+        """A score on puzzles or rules that the model has seen is shown, but leads nothing and earns no rank."""
+        return bool(self.results) and all(result.held_out for result in self.results)
 
     def credits(self) -> list[float]:
         """Each puzzle's, averaged over the seeds."""
@@ -34,17 +57,17 @@ class Cell(NamedTuple):
 
     def narrowed(self, name: str, value: str) -> "Cell":
         """The same, for one value of one slice."""
-        scores: list[tuple[Result, Score]] = [
-            (result, score) for result in self.results if (score := result.slices.get(name, {}).get(value))
+        results = [
+            result.model_copy(update={**dict(result.slices[name][value]), "total": 0, "predictions": {}})
+            for result in self.results
+            if value in result.slices.get(name, {})
         ]
-        results = [result.model_copy(update={**dict(score), "total": 0, "predictions": {}}) for result, score in scores]
         return self._replace(results=results) if results or not self.results else Cell("n/a")
 
 
 class Column(NamedTuple):
     title: str
     generated: bool
-    chance: float
     benchmark: Benchmark | None = None
     """None if it is known only from result files."""
 
@@ -67,9 +90,18 @@ class Row(NamedTuple):
         return fmean(cell.accuracy for cell in self.cells) if all(cell.results for cell in self.cells) else None
 
     @property
+    def lead(self) -> float | None:
+        """The mean lead over chance, which compares rows that cover different columns."""
+        leads = [lead_over_chance(cell.accuracy, cell.results[0].chance) for cell in self.cells if cell.competes]
+        return fmean(leads) if leads else None
+
+    @property
     def validation(self) -> float | None:
-        known = [result.model.validation_accuracy for result in self.results]
-        return median(value for value in known if value is not None) if any(known) else None
+        accuracies = (result.model.validation_accuracy for result in self.results)
+        known = [accuracy for accuracy in accuracies if accuracy is not None]
+        if not known:
+            return None
+        return median(known) if self.cells[0].centre == "median" else fmean(known)
 
 
 class Leaderboard(NamedTuple):
@@ -80,35 +112,30 @@ class Leaderboard(NamedTuple):
     """A sweep's rows are ranked by validation, so that its winner is not chosen on what is scored."""
 
     def ranked(self) -> "Leaderboard":
-        """Best first. Rows may cover different columns, so each is ranked by its mean lead over chance."""
-
         def merit(row: Row) -> float:
-            if self.chosen_on_validation:
-                return row.validation or -1
-            pairs = zip(self.columns, row.cells, strict=True)
-            leads = [(cell.accuracy - each.chance) / (1 - each.chance) for each, cell in pairs if cell.results]
-            return fmean(leads) if leads else -1
+            value = row.validation if self.chosen_on_validation else row.lead
+            return -math.inf if value is None else value
 
         return self._replace(rows=sorted(self.rows, key=merit, reverse=True))
 
+    def centred_on(self, centre: Centre) -> "Leaderboard":
+        rows = [Row(row.name, [cell._replace(centre=centre) for cell in row.cells]) for row in self.rows]
+        return self._replace(rows=rows).ranked()
+
     def by_slice(self, name: str) -> "Leaderboard":
         """Each column that has this slice becomes one column for each of its values."""
-        parts: list[tuple[int, str | None]] = []
-        for place in range(len(self.columns)):
-            results = (result for row in self.rows for result in row.cells[place].results)
-            values = sorted({value for result in results for value in result.slices.get(name, ())})
-            parts += [(place, value) for value in values] or [(place, None)]
-        columns = [
-            self.columns[place]._replace(title=f"{self.columns[place].title} {value or ''}".strip(), benchmark=None)
-            for place, value in parts
-        ]
-        rows = [
-            Row(
-                row.name,
-                [row.cells[place].narrowed(name, value) if value else row.cells[place] for place, value in parts],
+        columns = []
+        rows = [Row(row.name, []) for row in self.rows]
+        for place, column in enumerate(self.columns):
+            cells = [row.cells[place] for row in self.rows]
+            values = sorted(
+                {value for cell in cells for result in cell.results for value in result.slices.get(name, ())}
             )
-            for row in self.rows
-        ]
+            columns += [Column(f"{column.title} {slice_title(value)}", column.generated) for value in values] or [
+                column
+            ]
+            for row, cell in zip(rows, cells, strict=True):
+                row.cells.extend([cell.narrowed(name, value) for value in values] or [cell])
         titles = {column.title for column in columns}
         published = [figure for figure in self.published if figure.benchmark in titles]
         return self._replace(columns=columns, rows=rows, published=published)
@@ -118,9 +145,8 @@ class Leaderboard(NamedTuple):
 
     def p_values(self, place: int) -> dict[str, float]:
         """By row, for its difference from the column's leader. Rows scored on other puzzles are left out."""
-        cells = {
-            row.name: cell for row in self.rows if (cell := row.cells[place]).results and cell.results[0].predictions
-        }
+        cells = {row.name: row.cells[place] for row in self.rows}
+        cells = {name: cell for name, cell in cells.items() if cell.competes and cell.results[0].predictions}
         if len(cells) < 2:
             return {}
         leader = max(cells.values(), key=lambda cell: cell.accuracy)
@@ -136,5 +162,5 @@ class Leaderboard(NamedTuple):
             f"{row.name} on {column.title}: {cell.reason}"
             for row in self.rows
             for column, cell in zip(self.columns, row.cells, strict=True)
-            if cell.status in ("failed", "no data")
+            if cell.status in ("failed", "no data", "outdated")
         ]

@@ -12,19 +12,20 @@ from rich.table import Table
 from rich.text import Text
 
 from analogyzoo.base.escaping import as_csv, as_latex, as_markdown
-from analogyzoo.leaderboard.board import Leaderboard
-from analogyzoo.leaderboard.layout import Lines, Spread, centre, lay_out
+from analogyzoo.leaderboard.board import Cell, Leaderboard
+from analogyzoo.leaderboard.layout import Lines, lay_out
 
 STUB_WIDTH = 24
 
 
-def to_terminal(board: Leaderboard, spread: Spread = "range", width: int = 80) -> Group:
+def to_terminal(board: Leaderboard, width: int = 80) -> Group:
     """Columns that do not fit in `width` go on in a further table."""
-    heading, rows, published, notes = lay_out(board, spread)
+    heading, rows, published, notes = lay_out(board)
     widths = [
         max(len(line) for row in (heading, *rows, *published) for line in row[at]) + 2 for at in range(len(heading))
     ]
-    room, pages = width - min(widths[0], STUB_WIDTH + 2), [[0]]
+    room = width - min(widths[0], STUB_WIDTH + 2)
+    pages = [[0]]  # each has the models' names, and some of the other columns
     for place in range(1, len(heading)):
         if len(pages[-1]) > 1 and sum(widths[at] for at in pages[-1][1:]) + widths[place] > room:
             pages.append([0])
@@ -43,8 +44,8 @@ def to_terminal(board: Leaderboard, spread: Spread = "range", width: int = 80) -
     return Group(*tables, *(Text(note, "dim") for note in notes))
 
 
-def to_markdown(board: Leaderboard, spread: Spread = "range") -> str:
-    heading, rows, published, notes = lay_out(board, spread)
+def to_markdown(board: Leaderboard) -> str:
+    heading, rows, published, notes = lay_out(board)
 
     def line(cells: list[Lines]) -> str:
         return "| " + " | ".join("<br>".join(map(as_markdown, cell)) for cell in cells) + " |"
@@ -53,51 +54,45 @@ def to_markdown(board: Leaderboard, spread: Spread = "range") -> str:
     return "\n".join([line(heading), rule, *map(line, rows + published), "", *map(as_markdown, notes), ""])
 
 
-def to_latex(board: Leaderboard, spread: Spread = "range") -> str:
+def to_latex(board: Leaderboard) -> str:
     """It needs the package `booktabs`."""
-    heading, rows, published, notes = lay_out(board, spread)
+    heading, rows, published, notes = lay_out(board)
+
+    def stack(cell: Lines, side: str) -> str:
+        content = r" \\ \scriptsize ".join(as_latex(line) for line in cell if line)
+        return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{content}\end{{tabular}}"
 
     def line(cells: list[Lines]) -> str:
-        stacks = (
-            r" \\ \scriptsize ".join(map(as_latex, filter(None, cell))).join(
-                [rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}", r"\end{tabular}"]
-            )
-            for side, cell in zip("l" + "r" * len(cells), cells, strict=False)
-        )
-        return " & ".join(stacks) + r" \\"
+        return " & ".join([stack(cells[0], "l"), *(stack(cell, "r") for cell in cells[1:])]) + r" \\"
 
-    return "\n".join(
-        [
-            r"\begin{table}\centering",
-            rf"\begin{{tabular}}{{l{'r' * (len(heading) - 1)}}}",
-            *(r"\toprule", line(heading), r"\midrule", *map(line, rows)),
-            *([r"\midrule", *map(line, published)] if published else []),
-            r"\bottomrule\end{tabular}",
-            rf"\caption{{{as_latex(' '.join(notes))}}}",
-            "\\end{table}\n",
-        ]
-    )
+    lines = [r"\begin{table}\centering", rf"\begin{{tabular}}{{l{'r' * (len(heading) - 1)}}}"]
+    lines += [r"\toprule", line(heading), r"\midrule", *map(line, rows)]
+    if published:
+        lines += [r"\midrule", *map(line, published)]
+    lines += [r"\bottomrule\end{tabular}", rf"\caption{{{as_latex(' '.join(notes))}}}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
 
 
-def to_json(board: Leaderboard, spread: Spread = "range") -> str:
-    return json.dumps(records(board, spread), indent=2) + "\n"
+def to_json(board: Leaderboard) -> str:
+    return json.dumps(records(board), indent=2) + "\n"
 
 
-def to_csv(board: Leaderboard, spread: Spread = "range") -> str:
-    rows, text = records(board, spread), io.StringIO()
+def to_csv(board: Leaderboard) -> str:
+    rows = records(board)
+    text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: as_csv(value) for key, value in row.items()} for row in rows)
     return text.getvalue()
 
 
-def to_html(board: Leaderboard, spread: Spread = "range") -> str:
+def to_html(board: Leaderboard) -> str:
     from analogyzoo.leaderboard.page import page
 
-    return page(board, spread)
+    return page(board)
 
 
-WRITERS: dict[str, Callable[[Leaderboard, Spread], str]] = {
+WRITERS: dict[str, Callable[[Leaderboard], str]] = {
     "json": to_json,
     "csv": to_csv,
     "markdown": to_markdown,
@@ -106,26 +101,38 @@ WRITERS: dict[str, Callable[[Leaderboard, Spread], str]] = {
 }
 
 
-def records(board: Leaderboard, spread: Spread = "range") -> list[dict[str, Any]]:
+def records(board: Leaderboard) -> list[dict[str, Any]]:
     """One flat record for each cell, and then for each published figure."""
-    found, p_values = [], list(map(board.p_values, range(len(board.columns))))
+    found = []
+    p_values = list(map(board.p_values, range(len(board.columns))))
     for row in board.rows:
         for column, cell, tests in zip(board.columns, row.cells, p_values, strict=True):
-            record: dict[str, Any] = {"model": row.name, "benchmark": column.title, "status": cell.status}
-            if result := cell.result:
-                seeds = [each.accuracy for each in cell.results]
-                record |= {"accuracy": centre(cell, spread), "low": result.interval[0], "high": result.interval[1]}
-                record |= {
-                    "seeds": len(seeds),
-                    "min": min(seeds),
-                    "max": max(seeds),
-                    "p_against_leader": tests.get(row.name),
-                }
-                record |= result.model_dump(include={"count", "total", "chance", "split", "origin", "generated"})
-                record |= result.model.model_dump(exclude={"name", "recipe", "seed", "weights"})
-                record |= {"pretrained": ", ".join(result.model.pretrained), "row_mean": row.mean}
+            record = {"model": row.name, "benchmark": column.title, "status": cell.status, **_figures(cell)}
+            if cell.results:
+                record |= {"p_against_leader": tests.get(row.name), "row_mean": row.mean}
             found.append(record | {"reason": cell.reason})
     return found + [figure._asdict() | {"status": "published", "origin": "published"} for figure in board.published]
+
+
+def _figures(cell: Cell) -> dict[str, Any]:
+    result = cell.result
+    if result is None:
+        return {}
+    low, high = cell.interval
+    about_puzzles = {"count", "total", "unanswered", "unreadable", "seen", "chance", "split", "held_out"}
+    return {
+        "accuracy": cell.accuracy,
+        "low": low,
+        "high": high,
+        "seeds": len(cell.results),
+        "min": min(cell.accuracies),
+        "max": max(cell.accuracies),
+        "deviation": cell.deviation,
+        **result.model_dump(include={*about_puzzles, "origin", "generated"}),
+        **result.model.model_dump(exclude={"name", "recipe", "seed", "weights", "code"}),
+        "pretrained": ", ".join(result.model.pretrained),
+        "built_in": "; ".join(result.model.built_in or ()),
+    }
 
 
 def _stacked(lines: Lines) -> Text:

@@ -1,12 +1,11 @@
 """What the leaderboard says, as lines of plain text that every format then lays out."""
 
 from collections import defaultdict
-from statistics import fmean, stdev
-from typing import Literal, NamedTuple
+from statistics import mode
+from typing import NamedTuple
 
 from analogyzoo.leaderboard.board import SIGNIFICANCE, Cell, Leaderboard, Row
 
-Spread = Literal["range", "deviation"]
 Lines = list[str]
 """The first is a cell's main content."""
 
@@ -18,99 +17,105 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def lay_out(board: Leaderboard, spread: Spread = "range") -> Layout:
-    places = range(len(board.columns))
-    usual, p_values = [_usual_coverage(board, place) for place in places], list(map(board.p_values, places))
-    extras = {"validation": [row.validation for row in board.rows]} if board.chosen_on_validation else {}
-    if len(places) > 1 and any(row.mean is not None and row.model and row.model.weights for row in board.rows):
-        extras["mean"] = [_mean(row, spread) for row in board.rows]
-    titles = [
-        [column.title, "generated" if column.generated else "from files", coverage]
-        for column, coverage in zip(board.columns, usual, strict=True)
-    ]
-    rows = [
-        [
-            _stub(row),
-            *(_lines(row.cells[at], usual[at], p_values[at].get(row.name, 0) >= SIGNIFICANCE, spread) for at in places),
-            *([_percent(values[number])] for values in extras.values()),
-        ]
-        for number, row in enumerate(board.rows)
-    ]
-    published, sources = _published(board, len(extras))
-    notes = _notes(board, spread, tested=any(p_values)) + sources
-    return Layout([["model"], *titles, *([name] for name in extras)], rows, published, notes)
+def lay_out(board: Leaderboard) -> Layout:
+    heading = [["model"]]
+    rows = [[_describe_model(row)] for row in board.rows]
+    tested = False
+    for place, column in enumerate(board.columns):
+        coverage = mode([result.coverage for row in board.rows for result in row.cells[place].results] or [""])
+        heading.append([column.title, "generated" if column.generated else "from files", coverage])
+        p_values = board.p_values(place)
+        tested |= bool(p_values)
+        for lines, row in zip(rows, board.rows, strict=True):
+            leads = p_values.get(row.name, 0) >= SIGNIFICANCE
+            lines.append(_describe_cell(row, row.cells[place], coverage, leads))
+    summaries = _summaries(board)
+    for title, values in summaries.items():
+        heading.append([title])
+        for lines, value in zip(rows, values, strict=True):
+            lines.append([percent(value)])
+    published, sources = _published(board, blanks=len(summaries))
+    return Layout(heading, rows, published, _notes(board, tested) + sources)
 
 
-def centre(cell: Cell, spread: Spread) -> float:
-    return fmean(result.accuracy for result in cell.results) if spread == "deviation" else cell.accuracy
-
-
-def _mean(row: Row, spread: Spread) -> float | None:
-    return None if row.mean is None else fmean(centre(cell, spread) for cell in row.cells)
-
-
-def _percent(value: float | None) -> str:
+def percent(value: float | None) -> str:
     return "" if value is None else f"{100 * value:.1f}"
 
 
-def _usual_coverage(board: Leaderboard, place: int) -> str:
-    counts = [result.coverage for row in board.rows for result in row.cells[place].results]
-    return max(counts, key=counts.count, default="")
+def _summaries(board: Leaderboard) -> dict[str, list[float | None]]:
+    """The columns after the benchmarks'."""
+    summaries = {}
+    if board.chosen_on_validation:
+        summaries["validation"] = [row.validation for row in board.rows]
+    has_full_row = any(row.mean is not None and row.model and row.model.weights for row in board.rows)
+    if len(board.columns) > 1 and has_full_row:
+        summaries["mean"] = [row.mean for row in board.rows]
+    return summaries
 
 
-def _stub(row: Row) -> Lines:
+def _describe_model(row: Row) -> Lines:
     model = row.model
-    if model is None or model.weights is None:
+    if model is None:
         return [row.name]
+    built_in = [f"built in: {knowledge}" for knowledge in model.built_in or ()]
+    if model.weights is None:
+        return [row.name, *built_in]
     minutes = model.training_seconds / 60
     time = f"{minutes / 60:.1f} h" if minutes > 100 else f"{minutes:.1f} min"
-    size = f"{model.parameters / 1e6:.2f}M, {model.gflops:.3g} GFLOP"
-    return [row.name, model.supervision, size, f"{time}{', pretrained' * bool(model.pretrained)}"]
+    if model.pretrained:
+        time += ", pretrained"
+    return [row.name, model.supervision, *built_in, f"{model.parameters / 1e6:.2f}M, {model.gflops:.3g} GFLOP", time]
 
 
-def _lines(cell: Cell, usual_coverage: str, level_with_leader: bool, spread: Spread) -> Lines:
-    if (result := cell.result) is None:
+def _describe_cell(row: Row, cell: Cell, usual_coverage: str, leads: bool) -> Lines:
+    result = cell.result
+    if result is None:
         return [cell.status]
-    seeds = [each.accuracy for each in cell.results]
-    if len(seeds) == 1:
-        detail = [result.percent()[1]]
+    lines = [f"*{percent(cell.accuracy)}" if leads else percent(cell.accuracy)]
+    if len(cell.results) == 1:
+        lines.append("-".join(map(percent, cell.interval)))
+    elif cell.centre == "mean":
+        lines += [f"± {percent(cell.deviation)}", f"{len(cell.results)} seeds"]
     else:
-        width = (
-            f"± {_percent(stdev(seeds))}" if spread == "deviation" else f"{_percent(min(seeds))}-{_percent(max(seeds))}"
-        )
-        detail = [width, f"{len(seeds)} seeds"]
-    source = [] if result.model.training_data == "untrained" else [result.model.training_data]
-    coverage = [] if result.coverage == usual_coverage else [result.coverage]
-    coverage += [f"{result.unanswered:,} unanswered"] if result.unanswered and result.predictions else []
-    return ["*" * level_with_leader + _percent(centre(cell, spread)), *detail, *source, *coverage]
+        lines += [f"{percent(min(cell.accuracies))}-{percent(max(cell.accuracies))}", f"{len(cell.results)} seeds"]
+    if result.model.training_data != "untrained":
+        lines.append(result.model.training_data)
+    if row.model and row.model.supervision != result.model.supervision:
+        lines.append(result.model.supervision)
+    if result.coverage != usual_coverage:
+        lines.append(result.coverage)
+    return lines + result.caveats()
 
 
-def _notes(board: Leaderboard, spread: Spread, tested: bool) -> list[str]:
-    counts = {len(cell.results) for row in board.rows for cell in row.cells}
+def _notes(board: Leaderboard, tested: bool) -> list[str]:
+    cells = [cell for row in board.rows for cell in row.cells if cell.results]
+    several = [cell for cell in cells if len(cell.results) > 1]
     notes = ["Measured accuracy in %. Below it, a cell says what the model trained on."]
-    if 1 in counts:
+    if len(several) < len(cells):
         notes.append("One seed shows its 95% interval, which leaves out the variance of training.")
-    if max(counts, default=0) > 1:
-        notes.append(
-            f"Several seeds show their {'mean and deviation' if spread == 'deviation' else 'median and range'}."
-        )
+    if several:
+        shown = "mean and deviation" if several[0].centre == "mean" else "median and range"
+        notes.append(f"Several seeds show their {shown}.")
     if tested:
         notes.append("* leads its column, or a paired test cannot tell it from the leader at 5%.")
-    return notes + ["Rows are ranked by validation accuracy."] * board.chosen_on_validation
+    if not all(cell.competes for cell in cells):
+        notes.append("A score that is not held out cannot lead, and does not count towards its row's rank.")
+    if board.chosen_on_validation:
+        notes.append("Rows are ranked by validation accuracy.")
+    return notes
 
 
 def _published(board: Leaderboard, blanks: int) -> tuple[list[list[Lines]], list[str]]:
+    """Its rows, and its notes."""
+    if not board.published:
+        return [], []
     sources = list(dict.fromkeys(figure.source for figure in board.published))
     by_model: dict[tuple[str, str], dict[str, Lines]] = defaultdict(dict)
     for model, benchmark, accuracy, supervision, source in board.published:
         by_model[model, supervision][benchmark] = [f"{100 * accuracy:g}", f"source {sources.index(source) + 1}"]
-    rows = [
-        [
-            [model, f"published, {supervision}"],
-            *(cells.get(each.title, [""]) for each in board.columns),
-            *[[""]] * blanks,
-        ]
-        for (model, supervision), cells in by_model.items()
-    ]
+    rows = []
+    for (model, supervision), figures in by_model.items():
+        cells = [figures.get(column.title, [""]) for column in board.columns]
+        rows.append([[model, f"published, {supervision}"], *cells, *([""] for _ in range(blanks))])
     notes = [f"Source {number}: {source}." for number, source in enumerate(sources, 1)]
-    return rows, ["Published figures are on the official splits, and are not ranked."] * bool(rows) + notes
+    return rows, ["Published figures are on the official splits, and are not ranked.", *notes]

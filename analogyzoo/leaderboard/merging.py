@@ -1,65 +1,118 @@
 """Result files from elsewhere, placed on a leaderboard."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from analogyzoo.base.errors import ZooError
+from analogyzoo.base.trees import flatten
 from analogyzoo.evaluation.results import Result, Subject
 from analogyzoo.leaderboard.board import Cell, Column, Leaderboard, Row
+from analogyzoo.leaderboard.naming import told_apart
+from analogyzoo.recipe.identity import effective_settings
+from analogyzoo.recipe.loading import recipe_as_stated
+from analogyzoo.recipe.registry import Registry
 
 
-def merged(board: Leaderboard, paths: Sequence[str | PathLike[str]]) -> Leaderboard:
-    """A result joins the column that was scored on the very same puzzles, and the row of the same model or recipe."""
-    for result in _read(paths):
+def merged(board: Leaderboard, paths: Sequence[str | PathLike[str]], registry: Registry) -> Leaderboard:
+    """A result joins the column that was scored on the very same puzzles, and the row of its model or its seeds."""
+    files: list[Path | None] = [None] * len(board.rows)  # the one that opened each row
+    for file, result in _read(paths):
+        if result.model.built_in is None:
+            result.model.built_in = _built_in(result.model, registry)
         place = _column(board, result)
-        row = _row(board, result.model, place)
-        known = row.cells[place].results
-        if all((other.model.weights, other.accuracy) != (result.model.weights, result.accuracy) for other in known):
-            row.cells[place] = Cell("scored", [*known, result])
-    return board
+        if any(_is_repeat(result, other) for row in board.rows for other in row.cells[place].results):
+            continue
+        row = next((row for row in board.rows if _belongs(result.model, row, place)), None)
+        if row is None:
+            row = Row(result.model.name, [Cell("not run")] * len(board.columns))
+            board.rows.append(row)
+            files.append(file)
+        row.cells[place] = Cell("scored", [*row.cells[place].results, result])
+    return board._replace(columns=_named_columns(board), rows=_named_rows(board.rows, files))
 
 
-def _read(paths: Sequence[str | PathLike[str]]) -> Iterator[Result]:
+def _read(paths: Sequence[str | PathLike[str]]) -> Iterator[tuple[Path, Result]]:
     for path in (Path(each).expanduser() for each in paths):
-        files = sorted(path.rglob("*.json")) if path.is_dir() else [path]
-        results = [Result.read(file) for file in files if file == path or b'"fingerprint"' in file.read_bytes()]
-        if not results:
+        found = sorted(path.rglob("*.json")) if path.is_dir() else [path]
+        files = [file for file in found if file == path or b'"fingerprint"' in file.read_bytes()]
+        if not files:
             raise ZooError(f"{path} holds no result file. `analogyzoo eval --out FILE` writes one.")
-        yield from results
+        yield from ((file, Result.read(file)) for file in files)
+
+
+def _built_in(model: Subject, registry: Registry) -> list[str]:
+    """For a file that does not say, from its recipe."""
+    try:
+        return recipe_as_stated(model.recipe, model.name, registry).built_in if model.recipe else []
+    except ZooError:
+        return ["unknown"]
 
 
 def _column(board: Leaderboard, result: Result) -> int:
     for place in range(len(board.columns)):
         if any(other.fingerprint == result.fingerprint for row in board.rows for other in row.cells[place].results):
             return place
-    title = result.benchmark["name"] + ("" if result.held_out else f" ({result.split}, not held out)")
-    title = _unused(title, [column.title for column in board.columns])
-    board.columns.append(Column(title, result.generated, result.chance))
+    board.columns.append(Column(result.benchmark["name"], result.generated))
     for row in board.rows:
         row.cells.append(Cell("not run"))
     return len(board.columns) - 1
 
 
-def _row(board: Leaderboard, model: Subject, place: int) -> Row:
-    """A recipe's row may hold runs on several benchmarks, but one cell holds only runs that differ by seed."""
-    for row in board.rows:
-        rivals = row.cells[place].results
-        ignored = () if rivals else ("benchmark",)
-        if any(_identity(other.model, ignored) == _identity(model, ignored) for other in rivals or row.results):
-            return row
-    name = _unused(model.name, [row.name for row in board.rows])
-    board.rows.append(Row(name, [Cell("not run")] * len(board.columns)))
-    return board.rows[-1]
+def _is_repeat(result: Result, other: Result) -> bool:
+    """The same weights, or the same name, and the very same answers."""
+    who = [each.model.weights or each.model.name for each in (result, other)]
+    return who[0] == who[1] and list(result.predictions.values()) == list(other.predictions.values())
 
 
-def _identity(model: Subject, ignored: Sequence[str]) -> object:
-    """Whatever its seed, and whatever its folder was called."""
+def _belongs(model: Subject, row: Row, place: int) -> bool:
+    """A recipe's row may hold runs on several benchmarks, but one cell holds only runs that differ by seed alone."""
+    rivals = [result.model for result in row.cells[place].results]
+    members = [result.model for result in row.results]
+    if model.recipe is None:  # a baseline or a file of answers, which has no seeds
+        return not rivals and any((other.name, other.code) == (model.name, model.code) for other in members)
+    if rivals:
+        return all(_design(other) == _design(model) and other.seed != model.seed for other in rivals)
+    if any(other.weights == model.weights for other in members):
+        return True
+    is_second_take = any((_design(other), other.seed) == (_design(model), model.seed) for other in members)
+    return not is_second_take and any(_design(other, "benchmark") == _design(model, "benchmark") for other in members)
+
+
+def _design(model: Subject, *ignored: str) -> object:
+    """All that decides a model but its seed: its recipe, its code and its size."""
     if model.recipe is None:
-        return model.name
-    return model.recipe | dict.fromkeys(ignored) | {"train": model.recipe["train"] | {"seed": 0}}
+        return None
+    return _settings(model, ignored), model.code, model.parameters if not ignored else None
 
 
-def _unused(name: str, taken: list[str]) -> str:
-    return next(each for number in count(1) if (each := f"{name} #{number}".removesuffix(" #1")) not in taken)
+def _settings(model: Subject | None, ignored: Sequence[str] = ()) -> dict[str, Any]:
+    if model is None or model.recipe is None:
+        return {}
+    recipe = {key: value for key, value in effective_settings(model.recipe).items() if key not in ignored}
+    return {key: value for key, value in flatten(recipe).items() if key != "train.seed"}
+
+
+def _named_columns(board: Leaderboard) -> list[Column]:
+    results = [
+        next((row.cells[place].results[0] for row in board.rows if row.cells[place].results), None)
+        for place in range(len(board.columns))
+    ]
+    titles = told_apart(
+        [column.title for column in board.columns],
+        [{"split": result.split} if result else {} for result in results],
+        [flatten(result.benchmark) if result else {} for result in results],
+        [{"count": result.count} if result else {} for result in results],
+        [{"puzzles": result.fingerprint[:6]} if result else {} for result in results],
+    )
+    return [column._replace(title=title) for column, title in zip(board.columns, titles, strict=True)]
+
+
+def _named_rows(rows: list[Row], files: list[Path | None]) -> list[Row]:
+    names = told_apart(
+        [row.name for row in rows],
+        [_settings(row.model) for row in rows],
+        [{"path": str(file.with_suffix(""))} if file else {} for file in files],
+    )
+    return [row._replace(name=name) for row, name in zip(rows, names, strict=True)]

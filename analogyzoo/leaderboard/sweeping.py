@@ -1,6 +1,5 @@
 """A grid of recipes, overrides and seeds."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -9,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from analogyzoo.base.errors import ZooError
+from analogyzoo.base.trees import as_typed
 from analogyzoo.leaderboard.board import Leaderboard, Row
 from analogyzoo.leaderboard.building import columns_of, work_folder
-from analogyzoo.leaderboard.work import Filler, Work
-from analogyzoo.recipe import load_benchmark, load_recipe
+from analogyzoo.leaderboard.jobs import CellJob, Jobs
+from analogyzoo.recipe import Recipe, load_benchmark, load_recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.loading import parse_alternatives
 from analogyzoo.recipe.registry import Registry, installed
@@ -27,6 +27,7 @@ def sweep(
     limit: int | None = None,
     out: str | PathLike[str] | None = None,
     dry_run: bool = False,
+    retrain: bool = False,
     registry: Registry | None = None,
 ) -> Leaderboard:
     """Train every combination in `grid`, given as `["train.steps=100,200"]` or `{"train.steps": [100, 200]}`.
@@ -40,21 +41,26 @@ def sweep(
         seeds = [*seeds, *axes.pop("train.seed")]
     if not recipes:
         raise ZooError("a sweep needs a recipe.")
-    work = Work(work_folder(out), limit, registry)
-    fillers: dict[str, Filler] = {}
+    jobs = Jobs(work_folder(out), limit, registry, retrain)
+    cell_jobs: dict[str, CellJob] = {}
     own: dict[str, BenchmarkOptions] = {}
     for given, values in product(recipes, product(*axes.values())):
-        changes, stem = dict(zip(axes, values, strict=True)), Path(given).stem
+        changes = dict(zip(axes, values, strict=True))
         recipe = load_recipe(given, changes, registry)
-        varied = [f"{key}={_short(value)}" for key, value in changes.items() if len(axes[key]) > 1]
-        name = " ".join([str(given)] * (len(recipes) > 1 or not varied) + varied)
-        fillers[name] = partial(work.over_seeds, stem, recipe, seeds, False)
-        scored = recipe.benchmark.model_copy(update={"mix": [], "weight": 1.0})
-        own[scored.model_dump_json(exclude={"train_size"})] = scored
-    columns = columns_of([load_benchmark(each, registry=registry) for each in benchmarks] or list(own.values()))
-    cells = work.fill(list(fillers.values()), columns, dry_run)
-    return Leaderboard(columns, list(map(Row, fillers, cells)), chosen_on_validation=True).ranked()
+        words = [f"{key}={as_typed(value)}" for key, value in changes.items() if len(axes[key]) > 1]
+        if len(recipes) > 1 or not words:
+            words.insert(0, str(given))
+        cell_jobs[" ".join(words)] = partial(jobs.over_seeds, Path(given).stem, recipe, seeds)
+        for source in _first_of_each_style(recipe):
+            scored = source.model_copy(update={"mix": [], "weight": 1.0})
+            own[scored.model_dump_json(exclude={"train_size"})] = scored
+    built = [load_benchmark(each, registry=registry).build() for each in benchmarks or own.values()]
+    cells = jobs.run(list(cell_jobs.values()), built, dry_run)
+    return Leaderboard(columns_of(built), list(map(Row, cell_jobs, cells)), chosen_on_validation=True).ranked()
 
 
-def _short(value: Any) -> str:
-    return json.dumps(value).replace('"', "")
+def _first_of_each_style(recipe: Recipe) -> list[BenchmarkOptions]:
+    firsts: dict[str, BenchmarkOptions] = {}
+    for source in recipe.sources:
+        firsts.setdefault(source.style or source.title, source)
+    return list(firsts.values())

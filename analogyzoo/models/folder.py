@@ -1,69 +1,28 @@
-"""The model folder: `recipe.yaml`, `model.safetensors` and `model.json`. Nothing here imports torch."""
+"""The model folder. Nothing here imports torch."""
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Literal
-
-from pydantic import BaseModel, Field
 
 from analogyzoo.base.errors import ZooError, unknown
-from analogyzoo.base.storage import Stored, digest
+from analogyzoo.base.storage import file_digest, replacing
+from analogyzoo.models.card import Card, Provenance
 from analogyzoo.recipe import Recipe, load_saved_recipe
 from analogyzoo.recipe.registry import Registry, installed
 
-RECIPE, WEIGHTS, CARD = "recipe.yaml", "model.safetensors", "model.json"
-README, LAST, METRICS = "README.md", "last.safetensors", "metrics.jsonl"
+RECIPE = "recipe.yaml"
+WEIGHTS = "model.safetensors"
+CARD = "model.json"
+README = "README.md"
+METRICS = "metrics.jsonl"
+SEEN = "seen.bin"
+"""Eight bytes of hash for each fixed puzzle that trained the model or chose its weights."""
+HASH_BYTES = 8
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-
-
-class Provenance(BaseModel):
-    """All that a model has learnt from, including through the model that it was fine-tuned from."""
-
-    official: list[str] = []
-    """Benchmarks read from files."""
-    generated: list[str] = []
-    labels: list[str] = []
-    pretrained: list[str] = []
-
-    @classmethod
-    def of(cls, recipe: Recipe, parent: "Provenance | None" = None) -> "Provenance":
-        own = {
-            "official": [source.title for source in recipe.sources if not source.generated],
-            "generated": [source.title for source in recipe.sources if source.generated],
-            "labels": list(recipe.labels),
-            "pretrained": [] if parent else recipe.pretrained_backbones,
-        }
-        return cls(**{key: sorted({*own[key], *inherited}) for key, inherited in parent or cls()})
-
-    @property
-    def supervision(self) -> str:
-        return "answers + labels" if self.labels else "answers only"
-
-    def training_data(self, benchmark: str) -> str:
-        """How its training data stands to the benchmark that it is scored on."""
-        kinds = {"own split" if name == benchmark else "transfer" for name in self.official}
-        kinds |= {"generated"} if self.generated else set()
-        return kinds.pop() if len(kinds) == 1 else "mix"
-
-
-class Card(Stored):
-    """`model.json`: how the chosen weights came about."""
-
-    format: Literal[1] = 1
-    provenance: Provenance
-    parameters: int
-    step: int = 0
-    """The step at which the weights were chosen."""
-    validation_accuracy: float | None = None
-    steps_trained: int = 0
-    finished: bool = False
-    training_seconds: float = 0.0
-    hardware: str = ""
-    chosen_on: list[str] = Field(default_factory=list)
-    """Digests of the puzzles that chose the weights, where they come from a split that is also scored."""
 
 
 @dataclass(frozen=True)
@@ -96,16 +55,46 @@ class ModelFolder:
         return cls(path.resolve().name, path, load_saved_recipe(path / RECIPE, registry), Card.read(path / CARD))
 
     def weights_digest(self) -> str:
-        return digest((self.path / WEIGHTS).read_bytes())
+        return file_digest(self.path / WEIGHTS)
+
+    def seen_digest(self) -> str | None:
+        return file_digest(self.path / SEEN) if (self.path / SEEN).exists() else None
+
+    @cached_property
+    def seen(self) -> set[str] | None:
+        """The `content` of the puzzles in `SEEN`. None for a folder without that file."""
+        return read_seen(self.path)
+
+    @property
+    def provenance(self) -> Provenance:
+        """The card's. Where that has no regimes, they follow from the recipe."""
+        provenance = self.card.provenance
+        if provenance.withheld:
+            return provenance
+        withheld = Provenance.joined(map(Provenance.of, self.recipe.sources)).withheld
+        if self.recipe.train.start_from:  # nothing is known of what its parent left out
+            withheld = {style: [] for style in withheld}
+        return provenance.model_copy(update={"withheld": withheld})
+
+
+def read_seen(folder: Path) -> set[str] | None:
+    if not (folder / SEEN).exists():
+        return None
+    return set((folder / SEEN).read_bytes().hex(" ", HASH_BYTES).split())
+
+
+def write_seen(folder: Path, contents: Iterable[str]) -> None:
+    with replacing(folder / SEEN) as scratch:
+        scratch.write_bytes(bytes.fromhex("".join(sorted(contents))))
 
 
 def _downloaded(hub_id: str) -> Path:
-    """Only the three files of a model folder are fetched, whatever else the repository holds."""
+    """Only the files of a model folder are fetched, whatever else the repository holds."""
     from huggingface_hub import snapshot_download
 
     try:
         endpoint = os.environ.get("HF_ENDPOINT")
-        return Path(snapshot_download(hub_id, allow_patterns=[RECIPE, WEIGHTS, CARD], endpoint=endpoint))
+        return Path(snapshot_download(hub_id, allow_patterns=[RECIPE, WEIGHTS, CARD, SEEN], endpoint=endpoint))
     except Exception as error:  # its errors come from whichever HTTP library its version uses
         raise ZooError(
             f"'{hub_id}' is no folder here, and did not load from the Hub ({type(error).__name__})."

@@ -1,22 +1,24 @@
-"""A model with its trained weights, ready to score puzzles."""
+"""A model with its trained weights, ready to score puzzles. torch loads once the folder has been checked."""
 
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-import torch
+import numpy as np
 from PIL.Image import Image
 
+from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
-from analogyzoo.base.hardware import best_device
 from analogyzoo.base.statistics import best_choices
-from analogyzoo.data import Array, Question, to_panels
+from analogyzoo.base.task import Grid, PanelFormat
 from analogyzoo.data.drawing import draw_puzzle
-from analogyzoo.data.questions import read_question
-from analogyzoo.models.folder import WEIGHTS, ModelFolder
-from analogyzoo.nn.model import Model
-from analogyzoo.nn.weights import read_tensors
+from analogyzoo.data.images import has_colour, to_panels
+from analogyzoo.data.readers.questions import read_question
+from analogyzoo.data.split import Question
+from analogyzoo.models.folder import ModelFolder
 from analogyzoo.recipe.registry import Registry, installed
+
+THUMBNAIL = PanelFormat(32, 3)
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Solution:
     """Counted from 0. Of tied choices, the first."""
     scores: list[float]
     probabilities: list[float]
+    colour_ignored: bool
+    """The puzzle has colour, and the model reads grey."""
     question: Question = field(repr=False)
 
     def draw(self) -> Image:
@@ -35,36 +39,56 @@ class Solution:
 
 class TrainedModel:
     def __init__(self, folder: ModelFolder, registry: Registry | None = None) -> None:
-        self.folder, self.registry, self.device = folder, registry or installed(), best_device()
-        self.network = Model(folder.recipe)
-        try:
-            self.network.load_state_dict(read_tensors(folder.path / WEIGHTS)[0])
-        except RuntimeError as error:
-            detail = str(error).splitlines()[1].strip()[:200]
-            raise ZooError(f"the weights in {folder.path} do not fit its recipe: {detail}") from None
-        self.network.to(self.device).eval()
+        from analogyzoo.base.hardware import best_device
+        from analogyzoo.models.loading import load_network
+
+        self.folder = folder
+        self.registry = registry or installed()
+        self.device = best_device()
+        self.network = load_network(folder).to(self.device).eval()
         self.format = self.network.encoder.format
 
-    @torch.inference_mode()
-    def scores(self, panels: Array) -> Array:
-        """`[B, K]` for uint8 `[B, P, channels, H, W]`. Always in float32, so that rounding makes no ties."""
-        return self.network.scores(torch.from_numpy(panels).to(self.device)).cpu().numpy()
+    def format_for(self, grid: Grid) -> PanelFormat:
+        return self.network.networks[grid].encoder.format
+
+    def scores(self, panels: Array, grid: Grid | None = None) -> Array:
+        """`[B, K]` for uint8 `[B, P, channels, H, W]`. Always in float32, so that rounding makes no ties.
+
+        A model that reads several grids must be told which one the puzzles have.
+        """
+        import torch
+
+        networks = self.network.networks
+        if grid is None and len(networks) == 1:
+            grid = self.network.grid
+        if grid not in networks:
+            raise ZooError(f"'{self.folder.name}' reads {self._grids} puzzles. Give one of these as `grid`.")
+        with torch.inference_mode():
+            return networks[grid].scores(torch.as_tensor(panels, device=self.device)).cpu().numpy()
 
     def solve(self, puzzle: str | PathLike[str]) -> Solution:
         """Answer the puzzle in a file, or in a folder of panel images."""
-        grid = self.network.grid
+        recipe = self.folder.recipe
         try:
-            question = read_question(Path(puzzle).expanduser(), grid, self.registry)
-            if question.grid != grid:
-                raise ZooError(f"a {question.grid} puzzle, but '{self.folder.name}' reads {grid} puzzles")
+            question = read_question(Path(puzzle).expanduser(), [each.task for each in recipe.sources], self.registry)
+            if question.grid not in recipe.grids:
+                raise ZooError(f"a {question.grid} puzzle, but '{self.folder.name}' reads {self._grids} puzzles")
         except ZooError as error:
             raise ZooError(f"{puzzle}: {str(error).rstrip('.')}.") from None
-        scores = self.scores(to_panels(question.panels, self.format)[None])
-        temperature = next((loss.score_temperature for loss in self.folder.recipe.loss if loss.score_temperature), 1)
-        probabilities = torch.from_numpy(scores[0] / temperature).softmax(dim=0)
-        return Solution(int(best_choices(scores).argmax()), scores[0].tolist(), probabilities.tolist(), question)
+        format = self.format_for(question.grid)
+        scores = self.scores(to_panels(question.panels, format)[None], question.grid)
+        answer = int(best_choices(scores).argmax())
+        temperature = next((loss.score_temperature for loss in recipe.loss if loss.score_temperature), 1)
+        odds = np.exp((scores[0] - scores.max()) / temperature)
+        coloured = [panel for panel in question.panels if panel.mode != "L"]
+        colour_ignored = format.channels == 1 and bool(coloured) and has_colour(to_panels(coloured, THUMBNAIL))
+        return Solution(answer, scores[0].tolist(), (odds / odds.sum()).tolist(), colour_ignored, question)
+
+    @property
+    def _grids(self) -> str:
+        return " and ".join(map(str, self.folder.recipe.grids))
 
 
 def load_model(model: str | PathLike[str], registry: Registry | None = None) -> TrainedModel:
-    """Load a bundled model by its name, or a folder that `train` wrote."""
+    """Load a bundled model by its name, a folder that `train` wrote, or a model on the Hub by its id."""
     return TrainedModel(ModelFolder.find(model, registry), registry)

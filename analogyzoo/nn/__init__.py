@@ -1,6 +1,7 @@
 """What encoders, reasoners and losses are made from."""
 
-from analogyzoo.nn.blocks import BasicBlock, ChannelsLast, conv_bn, conv_bn_relu, mlp
+from analogyzoo.nn.backbones import BackboneEncoder
+from analogyzoo.nn.blocks import BasicBlock, conv_bn, conv_bn_relu, mlp
 from analogyzoo.nn.cells import complete_columns, complete_rows, filled_grids, per_cell
 from analogyzoo.nn.interfaces import (
     Encoder,
@@ -11,19 +12,20 @@ from analogyzoo.nn.interfaces import (
     Reasoner,
     Verdict,
 )
-from analogyzoo.nn.pixels import Normalize, ink, reformat
+from analogyzoo.nn.pixels import ink, reformat
+from analogyzoo.nn.workarounds import average_down
 
 __all__ = [
+    "BackboneEncoder",
     "BasicBlock",
-    "ChannelsLast",
     "Encoder",
     "FeatureSpec",
     "Features",
     "Loss",
     "ModelSpec",
-    "Normalize",
     "Reasoner",
     "Verdict",
+    "average_down",
     "complete_columns",
     "complete_rows",
     "conv_bn",

@@ -27,13 +27,6 @@ def conv_bn_relu(
     return conv_bn(before, after, kernel, stride, padded).append(nn.ReLU(inplace=True))
 
 
-class ChannelsLast(nn.Module):
-    """A 1 x 1 convolution of grey panels cannot tell their layout. Its wrong guess slows all that follows."""
-
-    def forward(self, maps: Tensor) -> Tensor:
-        return maps.to(memory_format=torch.channels_last)
-
-
 class BasicBlock(nn.Module):
     """ResNet's two-convolution block."""
 

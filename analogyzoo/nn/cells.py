@@ -33,8 +33,9 @@ def complete_rows(cells: Tensor, grid: Grid) -> Tensor:
 
 def transposed(cells: Tensor, grid: Grid) -> Tensor:
     """`[B, N + K, ...]` with the context read down its columns."""
-    order = [row * grid.columns + column for column in range(grid.columns) for row in range(grid.rows)]
-    return cells[:, [*order[:-1], *range(grid.context, cells.shape[1])]]
+    # The first choice stands in the last cell, which stays where it is. Indexing by a list would wait for the host.
+    filled, other_choices = cells.tensor_split([grid.context + 1], dim=1)
+    return torch.cat([filled.unflatten(1, grid).transpose(1, 2).flatten(1, 2), other_choices], dim=1)
 
 
 def complete_columns(cells: Tensor, grid: Grid) -> Tensor:

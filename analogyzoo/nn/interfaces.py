@@ -45,6 +45,7 @@ class Features:
     maps: dict[str, Tensor]
     """Each `[B, N + K, D, H, W]`, where N is the context of `grid`."""
     extras: dict[str, Tensor] = field(default_factory=dict)
+    """Each `[B, ...]`, for losses and figures."""
 
     @classmethod
     def pooled(cls, grid: Grid, vectors: Tensor, **extras: Tensor) -> "Features":
@@ -84,6 +85,10 @@ class Encoder(nn.Module, ABC):
 
     def attention(self, panels: Tensor) -> dict[str, Tensor]:
         """Where it looks in one puzzle `[1, P, channels, H, W]`, if it attends: heat maps `[P, h, w]` by title."""
+        return {}
+
+    def streams(self, features: Features) -> dict[str, Tensor]:
+        """If `features` fuse several streams, each one's own vectors `[B, N + K, D]`, by title."""
         return {}
 
 

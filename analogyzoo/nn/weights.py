@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import Tensor
+from torch import Tensor, nn
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.storage import replacing
@@ -35,3 +35,23 @@ def below(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """The tensors named `prefix.*`, without the prefix."""
     start = f"{prefix}."
     return {name.removeprefix(start): tensor for name, tensor in tensors.items() if name.startswith(start)}
+
+
+def distinct_state(module: nn.Module) -> dict[str, Tensor]:
+    """Its `state_dict`, with a tensor that several layers share under its first name only."""
+    names: dict[int, str] = {}
+    state = module.state_dict(keep_vars=True)
+    return {name: tensor for name, tensor in state.items() if names.setdefault(id(tensor), name) == name}
+
+
+def load_state(module: nn.Module, tensors: Mapping[str, Tensor]) -> None:
+    """Load what `distinct_state` gave. It must have every tensor of the module, in its shape, and no other."""
+    own = module.state_dict(keep_vars=True)
+    for name, tensor in distinct_state(module).items():
+        if name not in tensors:
+            raise ZooError(f"{name} is missing")
+        if tensors[name].shape != tensor.shape:
+            raise ZooError(f"{name} has the shape {list(tensors[name].shape)}, not {list(tensor.shape)}")
+    if unexpected := sorted(tensors.keys() - own.keys()):
+        raise ZooError(f"{unexpected[0]} has no place in it")
+    module.load_state_dict(tensors, strict=False)

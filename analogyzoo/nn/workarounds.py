@@ -26,8 +26,8 @@ class _StrideWhereItMoves:
         convolution.stride = tuple(stride)
 
 
-def average_down(signal: Tensor, length: int) -> Tensor:
-    """`[n, D, any length]` to `[n, D, length]`. Apple's GPU pools only where one length divides the other."""
-    if signal.device.type == "mps" and signal.shape[2] % length:
-        return F.adaptive_avg_pool1d(signal.cpu(), length).to(signal.device)
-    return F.adaptive_avg_pool1d(signal, length)
+def average_down(maps: Tensor, height: int, width: int) -> Tensor:
+    """`[..., H, W]` to `[..., height, width]`. Apple's GPU pools only where the sizes divide."""
+    if maps.device.type == "mps" and (maps.shape[-2] % height or maps.shape[-1] % width):
+        return F.adaptive_avg_pool2d(maps.cpu(), (height, width)).to(maps.device)
+    return F.adaptive_avg_pool2d(maps, (height, width))

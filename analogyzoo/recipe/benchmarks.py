@@ -1,7 +1,8 @@
 """The options of benchmarks: what is known of one before any of its data loads."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from functools import cache
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SerializeAsAny, create_model
 
@@ -17,13 +18,15 @@ class BenchmarkOptions(Component):
     labels: ClassVar[dict[str, Label]] = {}
     format: ClassVar[PanelFormat] = PanelFormat(96, 3)
     """Enough pixels to tell its panels apart. It serves wherever no encoder asks for another."""
+    style: ClassVar[str] = ""
+    """A name for all the benchmarks that share its rules."""
     generated: ClassVar[bool] = False
     """Whether it is drawn on the spot, and so needs no files and is no official data set."""
     test_only: ClassVar[bool] = False
     scored_split: ClassVar[str] = "test"
 
     mix: list[SerializeAsAny["BenchmarkOptions"]] = Field(default_factory=list)
-    """Further benchmarks to train on. Validation and scoring use this one alone."""
+    """Further benchmarks to train and validate on, of any grid."""
     weight: PositiveFloat = 1.0
     """Its share of training puzzles, relative to the others in the mix."""
 
@@ -32,17 +35,31 @@ class BenchmarkOptions(Component):
         """What tells it from other data that the same component reads."""
         return self.name
 
+    @property
+    def withheld(self) -> set[str]:
+        """The rules of its style that it tests on and keeps out of training."""
+        return set()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether its task is known without a look at its data."""
+        return True
+
+    def settled(self) -> Self:
+        """With the options filled in that only its data can tell. Validation never calls this, and saving does."""
+        return self
+
+    def withholding_like(self, other: "BenchmarkOptions") -> Self:
+        """Its options for a mix with `other`, a benchmark of the same style whose regime it must keep."""
+        return self
+
     def official_keys(self, slices: Mapping[str, str]) -> list[str]:
         """The figures of its authors' own metric that a puzzle counts towards, if they have one."""
         return []
 
-    def submitted(self, id: str, choice: int) -> dict[str, str | int]:
-        """One record of a file of answers."""
-        return {"id": id, "answer": choice, "benchmark": self.title}
-
-    def own_id(self, given: str) -> str:
-        """A puzzle's id, from what somebody else's file of answers calls it."""
-        return given
+    def submitted(self, id: str, choice: int) -> dict[str, str | int] | None:
+        """One record of a file of answers, if its authors take those in a form of their own."""
+        return None
 
 
 class FileOptions(BenchmarkOptions):
@@ -51,6 +68,8 @@ class FileOptions(BenchmarkOptions):
     download: ClassVar[str] = ""
     """Where users get the files."""
     terms: ClassVar[str] = ""
+    choices_vary: ClassVar[bool] = False
+    """Whether a puzzle may have fewer choices than its task states. If not, such a file is damaged."""
     official_sizes: ClassVar[dict[str, int]] = {}
     """The number of puzzles in each complete split."""
 
@@ -58,7 +77,7 @@ class FileOptions(BenchmarkOptions):
     """A folder, a zip or tar archive, or a Parquet file. By default, what `data prepare` downloaded."""
 
     def public_files(self, split: str) -> list[str]:
-        """What anyone may download of a split: URLs, or `hf://datasets/OWNER/NAME/PATTERN`."""
+        """What anyone may download of a split: URLs, `hf://datasets/OWNER/NAME/PATTERN` or `git+URL#FOLDER`."""
         return []
 
 
@@ -79,9 +98,18 @@ class GeneratorOptions(BenchmarkOptions):
 AnyBenchmark = SerializeAsAny[BenchmarkOptions]
 
 
+@cache
 def regime(family: type[FileOptions], name: str, **constants: object) -> type[FileOptions]:
     """One more benchmark of a family, with its own name and values for the family's class variables."""
+
+    def reduce(self: FileOptions) -> tuple[Any, ...]:
+        return _blank_regime, (family, name, constants), self.__getstate__()
+
     options = create_model(family.__name__, __base__=family, __doc__=family.__doc__, name=(str, name))
-    for key, value in constants.items():
+    for key, value in (constants | {"__reduce__": reduce}).items():  # pickle cannot find the class by its name
         setattr(options, key, value)
     return options
+
+
+def _blank_regime(family: type[FileOptions], name: str, constants: dict[str, object]) -> FileOptions:
+    return object.__new__(regime(family, name, **constants))

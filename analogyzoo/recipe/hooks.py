@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pluggy
-
-from analogyzoo.recipe.options import Component
+from pydantic import BaseModel
 
 hookspec = pluggy.HookspecMarker("analogyzoo")
 hookimpl = pluggy.HookimplMarker("analogyzoo")
@@ -35,8 +34,8 @@ class Published(NamedTuple):
 
 class Hooks:
     @hookspec
-    def analogyzoo_components(self) -> Iterable[type[Component]]:
-        """The options classes of the plugin's encoders, reasoners, losses and benchmarks."""
+    def analogyzoo_components(self) -> Iterable[type[BaseModel]]:
+        """The options classes of the plugin's encoders, reasoners, losses, benchmarks and solvers."""
         raise NotImplementedError
 
     @hookspec

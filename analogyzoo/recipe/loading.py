@@ -1,24 +1,24 @@
 """Reads recipes and benchmark arguments, and blames each mistake on the file and the key that made it."""
 
-import io
 import re
 from collections.abc import Iterable, Mapping
-from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, YAMLError
 
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
+from analogyzoo.recipe.components import SolverOptions
 from analogyzoo.recipe.merging import merge, nest
-from analogyzoo.recipe.options import Options
+from analogyzoo.recipe.options import Options, Reading
 from analogyzoo.recipe.registry import Registry, installed
 from analogyzoo.recipe.schema import Recipe
+from analogyzoo.recipe.yaml import MAX_DEPTH, format_yaml, parse_yaml, read_yaml
 
+YAML_SUFFIXES = (".yaml", ".yml")
 T = TypeVar("T", bound=Options)
 Overrides = Iterable[str] | Mapping[str, Any]
 
@@ -34,19 +34,27 @@ def load_recipe(
     """Load a shipped recipe or a file, then apply overrides: `["train.seed=1"]` or `{"train.seed": 1}`."""
     registry = registry or installed()
     if isinstance(recipe, Recipe):
-        layers = [Layer("the recipe", recipe.to_dict())]
+        layers = [Layer("the recipe", recipe.model_dump(mode="json", exclude_unset=True))]
     else:
         layers = _file_layers(_locate(str(recipe), Path(), registry), registry, ())
-    return _validate(Recipe, [*layers, *_override_layers(overrides)], registry)
+    return _validate(Recipe, [*layers, *_override_layers(overrides)], Reading(registry))
 
 
-def load_saved_recipe(path: Path, registry: Registry | None = None) -> Recipe:
+def load_saved_recipe(path: Path, registry: Registry | None = None, overrides: Overrides = ()) -> Recipe:
     """A model folder's recipe. It may be a stranger's, so it extends no other file and opens no data."""
-    settings, sealed = _parse(path.read_bytes(), str(path)), copy(registry or installed())
-    sealed.may_open_data = False
-    if not isinstance(settings, dict):
-        raise ZooError(f"{path} is not a recipe.")
-    return _validate(Recipe, [Layer(str(path), settings)], sealed)
+    recipe = recipe_as_stated(_mapping(path, str(path)), str(path), registry, overrides)
+    for source in recipe.sources:
+        if not source.is_settled:
+            raise ZooError(f"{path}: a saved recipe must state the shape of the puzzles of '{source.name}'.")
+    return recipe
+
+
+def recipe_as_stated(
+    settings: dict[str, Any], origin: str, registry: Registry | None = None, overrides: Overrides = ()
+) -> Recipe:
+    """Nothing is inferred from its benchmarks, so it stays a true record of how a model was trained."""
+    layers = [Layer(origin, settings), *_override_layers(overrides)]
+    return _validate(Recipe, layers, Reading(registry or installed(), saved=True))
 
 
 def load_benchmark(
@@ -55,44 +63,47 @@ def load_benchmark(
     """Resolve `NAME`, `NAME=PATH` or a YAML file of its options, then apply overrides of them."""
     if isinstance(benchmark, BenchmarkOptions):
         first = Layer(benchmark.name, benchmark.model_dump(mode="json"))
-    elif benchmark.endswith((".yaml", ".yml")) and "=" not in benchmark:
-        first = Layer(benchmark, _parse(Path(benchmark).expanduser().read_bytes(), benchmark))
+    elif benchmark.endswith(YAML_SUFFIXES) and "=" not in benchmark:
+        first = Layer(benchmark, _mapping(Path(benchmark).expanduser(), benchmark))
     else:
         name, _, path = benchmark.partition("=")
         first = Layer(benchmark, {"name": name, "path": path} if path else {"name": name})
-    return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], registry or installed())
+    return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], Reading(registry or installed()))
+
+
+def load_solver(solver: str, registry: Registry | None = None) -> SolverOptions:
+    """Resolve a solver's name, or a YAML file of its options."""
+    settings = _mapping(Path(solver).expanduser(), solver) if solver.endswith(YAML_SUFFIXES) else {"name": solver}
+    if "name" not in settings:
+        raise ZooError(f"{solver} names no solver. If it is a recipe, train it, or give it as --recipe.")
+    return _validate(SolverOptions, [Layer(solver, settings)], Reading(registry or installed()))
 
 
 def parse_alternatives(axis: str) -> tuple[str, list[Any]]:
     """`key=a,b` gives the key and its values. A comma inside brackets, braces or quotes parts nothing."""
     key, text = _split(axis)
-    return key, _parse(f"[{text}]", f"override {axis}")
+    return key, parse_yaml(f"[{text}]", f"override {axis}")
 
 
 def to_yaml(recipe: Recipe, shared: bool = False) -> str:
-    yaml, text = YAML(), io.StringIO()
-    yaml.width = 4096
-    yaml.dump(recipe.to_dict(shared), text)
-    return text.getvalue()
+    return format_yaml(recipe.to_dict(shared))
 
 
-def _parse(source: str | bytes, origin: str) -> Any:
-    try:
-        return YAML(typ="safe", pure=True).load(source)
-    except (YAMLError, ValueError) as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        place = f"{origin}, line {mark.line + 1}" if mark else origin
-        hint = " Indent with spaces, not tabs." if "'\\t'" in str(problem) else ""
-        raise ZooError(f"{place}: not valid YAML: {problem}.{hint}") from None
+def _mapping(path: Path, origin: str) -> dict[str, Any]:
+    settings = read_yaml(path, origin)
+    if not isinstance(settings, dict):
+        raise ZooError(f"{origin}: expected a mapping, with a line such as `key: value` for each setting.")
+    return settings
 
 
 def _locate(name: str, folder: Path, registry: Registry) -> Path:
-    shipped, path = registry.recipes(), folder / Path(name).expanduser()
+    shipped = registry.recipes()
+    path = folder / Path(name).expanduser()
     if name in shipped:
         return shipped[name]
     if path.is_file():
         return path
-    if path.suffix in (".yaml", ".yml") or len(Path(name).parts) > 1:
+    if path.suffix in YAML_SUFFIXES or len(Path(name).parts) > 1:
         raise ZooError(f"there is no recipe file at {path}.")
     raise ZooError(unknown("recipe", name, shipped))
 
@@ -101,10 +112,10 @@ def _file_layers(path: Path, registry: Registry, children: tuple[Path, ...]) -> 
     """The file's settings, after those of everything that it extends."""
     if path.resolve() in children:
         raise ZooError(f"extends: {path.name} ends up extending itself.")
+    if len(children) > MAX_DEPTH:
+        raise ZooError(f"extends: {path.name} is past the limit of {MAX_DEPTH} files that extend each other.")
     origin = path.name if path in registry.recipes().values() else str(path)
-    settings = _parse(path.read_bytes(), origin)
-    if not isinstance(settings, dict):
-        raise ZooError(f"{origin}: a recipe is a mapping with keys such as `extends` and `encoder`.")
+    settings = _mapping(path, origin)
     layers = []
     if (parent := settings.pop("extends", None)) is not None:
         try:
@@ -122,7 +133,7 @@ def _override_layers(overrides: Overrides) -> list[Layer]:
     for override in [overrides] if isinstance(overrides, str) else overrides:
         key, text = _split(override)
         origin = f"override {override}"
-        layers.append(Layer(origin, nest(key, _parse(text, origin))))
+        layers.append(Layer(origin, nest(key, parse_yaml(text, origin))))
     return layers
 
 
@@ -133,7 +144,7 @@ def _split(override: str) -> tuple[str, str]:
     return key, text
 
 
-def _validate(schema: type[T], layers: list[Layer], registry: Registry) -> T:
+def _validate(schema: type[T], layers: list[Layer], reading: Reading) -> T:
     settings: dict[str, Any] = {}
     for layer in layers:
         try:
@@ -141,10 +152,10 @@ def _validate(schema: type[T], layers: list[Layer], registry: Registry) -> T:
         except ZooError as error:
             raise ZooError(f"{layer.origin}: {error}") from None
     try:
-        return schema.model_validate(settings, context=registry)
+        return schema.model_validate(settings, context=reading)
     except ValidationError as error:
         problems = [_explain(problem, settings, layers) for problem in error.errors()]
-        raise ZooError("\n".join(problems + registry.failures())) from None
+        raise ZooError("\n".join(problems + reading.registry.failures())) from None
 
 
 def _explain(problem: ErrorDetails, settings: dict[str, Any], layers: list[Layer]) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from analogyzoo.base.errors import ZooError
+from analogyzoo.recipe.yaml import MAX_DEPTH
 
 
 def merge(base: Any, change: Any, key: str = "") -> Any:
@@ -23,6 +24,8 @@ def merge(base: Any, change: Any, key: str = "") -> Any:
 
 def nest(key: str, value: Any) -> dict[str, Any]:
     """`nest("a.b", 1)` is `{"a": {"b": 1}}`."""
+    if key.count(".") > MAX_DEPTH:
+        raise ZooError(f"the key {key[:40]}... is nested deeper than the limit of {MAX_DEPTH} levels.")
     head, _, rest = key.partition(".")
     return {head: nest(rest, value) if rest else value}
 

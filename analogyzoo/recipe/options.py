@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -11,10 +11,7 @@ from pydantic import (
     Field,
     ModelWrapValidatorHandler,
     PlainSerializer,
-    PositiveFloat,
-    PositiveInt,
     SerializationInfo,
-    SerializeAsAny,
     Strict,
     ValidationInfo,
     model_validator,
@@ -22,12 +19,21 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from analogyzoo.base.errors import unknown
-from analogyzoo.base.task import Label, PanelFormat, Resize
+from analogyzoo.recipe.registry import Registry, installed
 
-if TYPE_CHECKING:
-    from analogyzoo.recipe import Recipe
+Kind = Literal["encoder", "reasoner", "loss", "benchmark", "solver"]
 
-Kind = Literal["encoder", "reasoner", "loss", "benchmark"]
+
+class Reading(NamedTuple):
+    """The `context` for validating options."""
+
+    registry: Registry
+    saved: bool = False
+    """A saved recipe is a record of how a model was trained, and is taken as it stands."""
+
+    @classmethod
+    def of(cls, info: ValidationInfo) -> "Reading":
+        return info.context or cls(installed())
 
 
 def saved_path(path: Path, info: SerializationInfo) -> str:
@@ -62,6 +68,11 @@ class Options(BaseModel):
         defer_build=True,
     )
 
+    def inferring(self, **values: Any) -> Self:
+        """A copy with values that were worked out, and that do not count as stated."""
+        plain = {key for key, value in values.items() if not _options_in(value)}
+        return self.model_construct(self.model_fields_set - plain, **dict(self) | values)
+
     @model_validator(mode="wrap")
     @classmethod
     def _read(cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
@@ -86,6 +97,11 @@ class Options(BaseModel):
         return value
 
 
+def _options_in(value: Any) -> list[Options]:
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, Options)]
+
+
 class Component(Options):
     """The options of one registered component. Subclasses give `name` a default and set `implementation`."""
 
@@ -95,90 +111,34 @@ class Component(Options):
 
     name: str
 
+    def model_post_init(self, context: Any) -> None:
+        self.model_fields_set.add("name")  # so that a dump of only the stated options still names it
+
     def build(self, *arguments: Any) -> Any:
         return resolve_name(self.implementation)(self, *arguments)
 
-    def objection(self, recipe: "Recipe") -> str | None:
-        """Why this component means nothing in `recipe`, if so. It is asked before any data loads."""
+    def objection(self, recipe: Any) -> str | None:
+        """Why this component means nothing in a `Recipe`, if so. It is asked before any data loads."""
+        return None
+
+    @property
+    def built_in(self) -> str | None:
+        """What its code assumes of one benchmark's puzzles, such as their slots. Every score then shows it."""
         return None
 
     def family(self) -> list["Component"]:
         """This component and all those nested in its options."""
-        values = [item for _, value in self for item in (value if isinstance(value, list) else [value])]
-        return [self, *(kin for value in values if isinstance(value, Component) for kin in value.family())]
+        nested = [item for _, value in self for item in _options_in(value) if isinstance(item, Component)]
+        return [self, *(member for item in nested for member in item.family())]
 
     @classmethod
     def _class_for(cls, data: Any, info: ValidationInfo) -> type[Self]:
         if isinstance(data, cls) or not cls.model_fields["name"].is_required():
             return cls
-        from analogyzoo.recipe.registry import installed
-
-        known = (info.context or installed()).components(cls.kind)
+        known = Reading.of(info).registry.components(cls.kind)
         name = data.get("name") if isinstance(data, dict) else data
         if not isinstance(name, str):
             raise refuse("", f"expected the name of one {cls.kind}, or a mapping with a `name` key")
         if name not in known:
             raise refuse("name" if isinstance(data, dict) else "", unknown(cls.kind, name, known))
-        return known[name]  # type: ignore[return-value]
-
-
-class EncoderOptions(Component):
-    """Its implementation is an `Encoder`, built from `(options, grid)`."""
-
-    kind = "encoder"
-
-    @property
-    def reads_rows(self) -> bool:
-        """Whether it reads a whole row at once, and so turns an R x C grid into an R x 1 grid."""
-        return False
-
-    @property
-    def pretrained_backbone(self) -> str | None:
-        """The name of the outside weights that training starts from, if any."""
-        return None
-
-
-class PanelEncoderOptions(EncoderOptions):
-    """For an encoder that can take panels of any size and in grey or colour."""
-
-    size: PositiveInt = 80
-    channels: Literal[1, 3] = 1
-    resize: Resize = "bilinear"
-
-    @property
-    def format(self) -> PanelFormat:
-        return PanelFormat(self.size, self.channels, self.resize)
-
-
-class ReasonerOptions(Component):
-    """Its implementation is a `Reasoner`, built from `(options, feature_spec)`."""
-
-    kind = "reasoner"
-    compares_choices: ClassVar[bool] = False
-    """Whether one choice's score may depend on the other choices."""
-    gives_context: ClassVar[bool] = False
-    """Whether its verdict holds the context's own relation vector."""
-
-
-class LossOptions(Component):
-    """Its implementation is a `Loss`, built from `(options, model_spec)`."""
-
-    kind = "loss"
-    trains_scores: ClassVar[bool] = True
-    """If not, it only serves beside a loss that does."""
-
-    weight: PositiveFloat = 1.0
-
-    @property
-    def score_temperature(self) -> float | None:
-        """What scores are divided by to become logits, if it trains them as such."""
-        return None
-
-    def labels_used(self, declared: dict[str, Label]) -> list[str]:
-        """Which of a benchmark's labels it learns from."""
-        return []
-
-
-AnyEncoder = SerializeAsAny[EncoderOptions]
-AnyReasoner = SerializeAsAny[ReasonerOptions]
-AnyLoss = SerializeAsAny[LossOptions]
+        return known[name]

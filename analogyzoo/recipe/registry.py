@@ -13,10 +13,9 @@ import pluggy
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.recipe.hooks import Hooks
-from analogyzoo.recipe.options import Component, Kind
 
 
-class Entry(NamedTuple):
+class Registration(NamedTuple):
     """One component, recipe, model or file format that a plugin provides."""
 
     kind: str
@@ -29,18 +28,17 @@ class Entry(NamedTuple):
         """A component's docstring, or a recipe's opening comment, up to the end of its first line."""
         if self.kind == "model":
             return f"Trained weights from the plugin '{self.plugin}'."
-        text = self.value.read_text(encoding="utf-8") if self.kind == "recipe" else f"#{self.value.__doc__ or ''}"
-        return text.partition("\n")[0].lstrip("# ") if text.startswith("#") else ""
+        if self.kind != "recipe":
+            return (self.value.__doc__ or "").partition("\n")[0]
+        first_line = self.value.read_text(encoding="utf-8").partition("\n")[0]
+        return first_line.lstrip("# ") if first_line.startswith("#") else ""
 
 
 class Registry:
-    may_open_data = True
-    """Whether options that are checked against it may look at their data to complete themselves."""
-
     def __init__(self) -> None:
         self.plugins: dict[str, str | None] = {}
         """Each plugin's name, with the reason if it failed to load."""
-        self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)
+        self._entries: dict[str, dict[str, Registration]] = defaultdict(dict)
 
     @classmethod
     def discover(cls) -> "Registry":
@@ -66,6 +64,7 @@ class Registry:
             raise ZooError(f"the plugin {path} is not a .py file.")
         if (other := find_spec(path.stem)) and Path(other.origin or "").resolve() != path.resolve():
             raise ZooError(f"the plugin {path} has the name of the module '{path.stem}'. Rename it.")
+        sys.path.append(str(path.resolve().parent))  # loader processes that start afresh must import it too
         module = sys.modules[path.stem] = module_from_spec(spec)
         try:
             spec.loader.exec_module(module)
@@ -75,10 +74,10 @@ class Registry:
         self._accept(path.stem, entries)
         return path.stem
 
-    def provided_by(self, plugin: str) -> list[Entry]:
+    def provided_by(self, plugin: str) -> list[Registration]:
         return [entry for kind in list(self._entries) for entry in self.entries(kind) if entry.plugin == plugin]
 
-    def entries(self, kind: str) -> list[Entry]:
+    def entries(self, kind: str) -> list[Registration]:
         return [entry for _, entry in sorted(self._entries[kind].items())]
 
     def describe(self, kind: str) -> list[dict[str, str]]:
@@ -96,7 +95,8 @@ class Registry:
     def failures(self) -> list[str]:
         return [f"The plugin '{name}' did not load: {failure}" for name, failure in self.plugins.items() if failure]
 
-    def components(self, kind: Kind) -> dict[str, type[Component]]:
+    def components(self, kind: str) -> dict[str, Any]:
+        """The options classes of one kind, by name."""
         return {entry.name: entry.value for entry in self.entries(kind)}
 
     def recipes(self) -> dict[str, Path]:
@@ -105,7 +105,7 @@ class Registry:
     def models(self) -> dict[str, Path]:
         return {entry.name: entry.value for entry in self.entries("model")}
 
-    def _accept(self, plugin: str, entries: list[Entry]) -> None:
+    def _accept(self, plugin: str, entries: list[Registration]) -> None:
         for entry in entries:
             first = self._entries[entry.kind].setdefault(entry.name, entry)
             if first is not entry:
@@ -116,22 +116,22 @@ class Registry:
         self.plugins.setdefault(plugin, None)
 
 
-def _offered(name: str, plugin: object) -> Iterator[Entry]:
+def _offered(name: str, plugin: object) -> Iterator[Registration]:
     manager = pluggy.PluginManager("analogyzoo")
     manager.add_hookspecs(Hooks)
     manager.register(plugin, name)
     manager.check_pending()  # refuses a misspelt hook
     for components in manager.hook.analogyzoo_components():
         for options in components:
-            yield Entry(options.kind, options.model_fields["name"].default, name, options)
+            yield Registration(options.kind, options.model_fields["name"].default, name, options)
     for recipes in manager.hook.analogyzoo_recipes():
-        yield from (Entry("recipe", path.stem, name, path) for path in recipes)
+        yield from (Registration("recipe", path.stem, name, path) for path in recipes)
     for models in manager.hook.analogyzoo_models():
-        yield from (Entry("model", path.name, name, path) for path in models)
+        yield from (Registration("model", path.name, name, path) for path in models)
     for formats in manager.hook.analogyzoo_formats():
-        yield from (Entry("format", format.name, name, format) for format in formats)
+        yield from (Registration("format", format.name, name, format) for format in formats)
     for figures in manager.hook.analogyzoo_published():
-        yield from (Entry("figure", f"{each.model} on {each.benchmark}", name, each) for each in figures)
+        yield from (Registration("figure", f"{each.model} on {each.benchmark}", name, each) for each in figures)
 
 
 @cache

@@ -1,110 +1,23 @@
 """What a recipe may say, and which combinations are refused."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     Field,
-    NonNegativeFloat,
-    NonNegativeInt,
-    PlainSerializer,
-    PositiveFloat,
-    PositiveInt,
-    SerializationInfo,
     SerializerFunctionWrapHandler,
+    ValidationInfo,
     field_serializer,
     field_validator,
     model_validator,
 )
 
-from analogyzoo.base.task import Label
-from analogyzoo.recipe.benchmarks import AnyBenchmark, BenchmarkOptions
-from analogyzoo.recipe.options import (
-    SHARED,
-    AnyEncoder,
-    AnyLoss,
-    AnyReasoner,
-    Component,
-    EncoderOptions,
-    Options,
-    Probability,
-    refuse,
-    saved_path,
-)
-
-Beta = Annotated[float, Field(ge=0, lt=1)]
-
-
-def _saved_model(model: str, info: SerializationInfo) -> str:
-    """A name, a Hub id or a relative path stays as it was typed, unless it is to be shared."""
-    return saved_path(Path(model), info) if Path(model).is_absolute() or info.context == SHARED else model
-
-
-class Group(Options):
-    """Settings for the parameters below one dotted name, such as `encoder` or `reasoner.head`."""
-
-    part: str
-    lr: PositiveFloat | None = None
-    weight_decay: NonNegativeFloat | None = None
-
-
-class Optimizer(Options):
-    name: Literal["adamw", "adam", "muon"] = "adamw"
-    lr: PositiveFloat = 3e-4
-    betas: Annotated[list[Beta], Field(min_length=2, max_length=2)] = Field(default=[0.9, 0.999])
-    weight_decay: NonNegativeFloat = 0.0
-    clip_norm: PositiveFloat | None = None
-    groups: list[Group] = Field(default_factory=list)
-
-
-class Schedule(Options):
-    decay: Literal["none", "cosine", "linear"] = "none"
-    warmup: Probability = 0.0
-    """The share of all steps over which the rate rises."""
-    every: PositiveInt = 1
-    """The decay moves once in this many steps."""
-
-
-class Augment(Options):
-    """Probabilities per puzzle. A flip mirrors every panel of the puzzle in place."""
-
-    flip_horizontal: Probability = 0.0
-    flip_vertical: Probability = 0.0
-    shuffle_choices: bool = False
-
-
-class Train(Options):
-    steps: PositiveInt = 1000
-    """Optimiser updates."""
-    batch_size: PositiveInt = 32
-    """Puzzles in one pass, over all processes together."""
-    accumulation: PositiveInt = 1
-    """Passes per update."""
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    optimizer: Optimizer = Optimizer()
-    schedule: Schedule = Schedule()
-    augment: Augment = Augment()
-
-    validate_every: PositiveInt | None = 500
-    """In steps, and once at the end. With `null` the last weights are kept."""
-    validation_limit: PositiveInt | None = None
-    patience: PositiveInt | None = None
-    """Stop after this many validations without a lower validation loss."""
-    checkpoint_every: PositiveInt = 100
-
-    start_from: Annotated[str, PlainSerializer(_saved_model)] | None = None
-    """A model whose weights are fine-tuned."""
-    freeze: list[str] = Field(default_factory=list)
-    fraction: Annotated[float, Field(gt=0, le=1)] = 1.0
-    """Train on this share of each fixed training split."""
-
-    precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
-    workers: NonNegativeInt | None = None
-    """Loader processes. By default none on a CPU, and up to sixteen for each GPU."""
-    compile: bool = False
-    """Run the model through `torch.compile`, which takes a minute or more to start."""
-    trackers: list[Literal["tensorboard", "wandb"]] = Field(default_factory=list)
+from analogyzoo.base.errors import unknown
+from analogyzoo.base.task import Grid, Label
+from analogyzoo.recipe.benchmarks import AnyBenchmark, BenchmarkOptions, GeneratorOptions
+from analogyzoo.recipe.components import AnyEncoder, AnyLoss, AnyReasoner
+from analogyzoo.recipe.options import SHARED, Component, Options, Reading, refuse
+from analogyzoo.recipe.training import Train
 
 
 class Recipe(Options):
@@ -112,8 +25,8 @@ class Recipe(Options):
     encoder: AnyEncoder
     reasoner: AnyReasoner
     loss: Annotated[list[AnyLoss], Field(min_length=1)]
-    score_columns: bool = False
-    """Also score the transposed puzzle, and add the scores."""
+    score_columns: bool | None = None
+    """Also score the transposed puzzle, and add the scores. By default, where a benchmark has rules down columns."""
     train: Train = Train()
 
     @property
@@ -122,13 +35,18 @@ class Recipe(Options):
         return [self.benchmark, *self.benchmark.mix]
 
     @property
-    def components(self) -> list[Component]:
-        return [kin for _, component in self._parts() for kin in component.family()]
+    def grids(self) -> list[Grid]:
+        """Those that it trains on, and that its model reads. Asking may open a benchmark's index."""
+        return list(dict.fromkeys(source.task.grid for source in self.sources))
 
     @property
-    def pretrained_backbones(self) -> list[str]:
-        encoders = [kin for kin in self.encoder.family() if isinstance(kin, EncoderOptions)]
-        return [encoder.pretrained_backbone for encoder in encoders if encoder.pretrained_backbone]
+    def model_components(self) -> list[Component]:
+        return [*self.encoder.family(), *self.reasoner.family()]
+
+    @property
+    def built_in(self) -> list[str]:
+        """What the model's code assumes of particular benchmarks."""
+        return list(dict.fromkeys(part.built_in for part in self.model_components if part.built_in))
 
     @property
     def declared_labels(self) -> dict[str, Label]:
@@ -138,7 +56,26 @@ class Recipe(Options):
     def labels(self) -> dict[str, Label]:
         """The labels that training learns from."""
         declared = self.declared_labels
-        return {name: declared[name] for loss in self.loss for name in loss.labels_used(declared)}
+        wanted = [name for loss in self.loss for name in loss.labels_used(declared)]
+        return {name: declared[name] for name in wanted if name in declared}
+
+    def settled(self) -> Self:
+        """With the options filled in that only the benchmarks' data can tell."""
+        first, *mix = (source.settled() for source in self.sources)
+        recipe = self.inferring(benchmark=first.inferring(mix=mix))
+        by_grid = {recipe.scores_columns(grid) for grid in recipe.grids if grid.rows == grid.columns}
+        if recipe.score_columns is None and len(by_grid) < 2:
+            return recipe.inferring(score_columns=any(by_grid))
+        return recipe
+
+    def scores_columns(self, grid: Grid) -> bool:
+        if grid.rows != grid.columns:
+            return False
+        if self.score_columns is not None:
+            return self.score_columns
+        if self.reasoner.reads_columns and not self.encoder.reads_rows:
+            return False
+        return any(source.task.column_rules for source in self.sources if source.task.grid == grid)
 
     def to_dict(self, shared: bool = False) -> dict[str, Any]:
         """`shared` cuts each path down to its last name."""
@@ -160,18 +97,45 @@ class Recipe(Options):
         return dump(losses)[0] if len(losses) == 1 else dump(losses)
 
     @model_validator(mode="after")
+    def _follow_the_data(self, info: ValidationInfo) -> Self:
+        """The mix keeps the first benchmark's regime, and the encoder sees colour where there is any."""
+        if Reading.of(info).saved:
+            return self
+        first = self.benchmark
+        mix = [self._within_regime(index, source) for index, source in enumerate(first.mix)]
+        mix = list(map(self._validated_alike, mix))
+        coloured = any(source.format.channels == 3 for source in self.sources)
+        return self.inferring(
+            benchmark=first.inferring(mix=mix), encoder=self.encoder.in_colour() if coloured else self.encoder
+        )
+
+    def _validated_alike(self, source: BenchmarkOptions) -> BenchmarkOptions:
+        """A size that is stated for the first generator's validation split serves the other generators too."""
+        first = self.benchmark
+        if not (isinstance(first, GeneratorOptions) and isinstance(source, GeneratorOptions)):
+            return source
+        if "validation_size" in first.model_fields_set - source.model_fields_set:
+            return source.inferring(validation_size=first.validation_size)
+        return source
+
+    def _within_regime(self, index: int, source: BenchmarkOptions) -> BenchmarkOptions:
+        first = self.benchmark
+        if source.style != first.style or first.withheld <= source.withheld:
+            return source
+        source = source.withholding_like(first)
+        if broken := sorted(first.withheld - source.withheld):
+            reason = f"'{source.name}' would train on what '{first.name}' holds out: {', '.join(broken)}."
+            raise refuse(f"benchmark.mix.{index}", reason)
+        return source
+
+    @model_validator(mode="after")
     def _check_data(self) -> Self:
-        task = self.benchmark.task
         for index, source in enumerate(self.sources):
             key = f"benchmark.mix.{index - 1}" if index else "benchmark"
             if source.test_only:
                 raise refuse(key, f"'{source.name}' is for testing only. Train on another benchmark.")
-            if (source.task.grid, source.task.choices) != (task.grid, task.choices):
-                raise refuse(key, f"'{source.name}' has another grid or number of choices than the rest.")
             if index and source.mix:
                 raise refuse(f"{key}.mix", "a mix cannot hold another mix. List its members in the first.")
-        if self.score_columns and task.rows != task.columns:
-            raise refuse("score_columns", f"a {task.grid} grid has no transpose of the same shape.")
         if self.train.patience and not self.train.validate_every:
             raise refuse("train.patience", "early stopping needs `train.validate_every`.")
         return self
@@ -185,11 +149,22 @@ class Recipe(Options):
         if not any(loss.trains_scores for loss in self.loss):
             reason = "alone never trains the scores. List it beside a loss such as 'cross-entropy'."
             raise refuse("loss", f"'{self.loss[0].name}' {reason}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_labels(self, info: ValidationInfo) -> Self:
+        """A label that only other benchmarks have is skipped in training. One that none has is a mistake."""
+        benchmarks = Reading.of(info).registry.components("benchmark").values()
+        known = {name for options in benchmarks for name in options.labels} | self.declared_labels.keys()
+        for loss in self.loss:
+            for name in loss.labels_used(self.declared_labels):
+                if name not in known:
+                    raise refuse("loss", unknown("label", name, known))
         flips = self.train.augment.flip_horizontal or self.train.augment.flip_vertical
         for name, label in self.labels.items():
             if flips and not label.survives_flips:
-                raise refuse(
-                    "loss",
-                    f"a flip would falsify the label '{name}'. Drop it, or the flips in train.augment.",
-                )
+                reason = f"a flip would falsify the label '{name}'. Drop it, or the flips in train.augment."
+                raise refuse("loss", reason)
+            if any(source.labels.get(name, label) != label for source in self.sources):
+                raise refuse("loss", f"the benchmarks of the mix mean different things by the label '{name}'.")
         return self

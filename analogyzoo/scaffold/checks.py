@@ -12,13 +12,15 @@ from torch import Tensor, nn
 
 from analogyzoo.base.errors import NoData, ZooError, unknown
 from analogyzoo.base.task import Grid, Label, PanelFormat, Task
-from analogyzoo.data import Batch
-from analogyzoo.data.split import SPLITS
+from analogyzoo.data import Array, Batch
+from analogyzoo.data.split import SPLITS, Record
+from analogyzoo.evaluation.solver import Puzzles
 from analogyzoo.nn import Features, FeatureSpec, ModelSpec, Verdict
 from analogyzoo.nn.weights import read_tensors, write_tensors
 from analogyzoo.recipe import load_recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions
-from analogyzoo.recipe.options import Component, EncoderOptions, LossOptions, ReasonerOptions
+from analogyzoo.recipe.components import EncoderOptions, LossOptions, ReasonerOptions, SolverOptions
+from analogyzoo.recipe.options import Component
 from analogyzoo.recipe.registry import Registry, installed
 
 TASKS = (Task(2, 2, 3), Task(3, 3, 8), Task(2, 3, 4))
@@ -26,12 +28,13 @@ B = 3
 
 
 def check_component(options: Component) -> None:
-    """Check an encoder, a reasoner, a loss or a benchmark, given as its options."""
+    """Check an encoder, a reasoner, a loss, a benchmark or a solver, given as its options."""
     checks: dict[str, Callable[[Any], None]] = {
         "encoder": check_encoder,
         "reasoner": check_reasoner,
         "loss": check_loss,
         "benchmark": check_benchmark,
+        "solver": check_solver,
     }
     checks[options.kind](options)
 
@@ -52,7 +55,10 @@ def check_plugin(name: str, registry: Registry | None = None) -> dict[str, str |
     outcomes: dict[str, str | None] = {}
     for kind, each, _, value in chosen:
         try:
-            load_recipe(value, registry=registry) if kind == "recipe" else check_component(value())
+            if kind == "recipe":
+                load_recipe(value, registry=registry)
+            else:
+                check_component(value())
             outcomes[f"{kind} {each}"] = None
         except NoData:
             outcomes[f"{kind} {each} (its options only: it has no files here)"] = None
@@ -77,10 +83,8 @@ def check_encoder(options: EncoderOptions) -> None:
 
 def check_reasoner(options: ReasonerOptions) -> None:
     for task, shape in zip([*TASKS, Task(3, 1, 8)], [(32, 1, 1), (8, 3, 3), (8, 3, 3), (32, 1, 1)], strict=True):
-        build, cells = (
-            partial(options.build, FeatureSpec(task.grid, {"map": shape})),
-            torch.randn(B, task.panels, *shape),
-        )
+        build = partial(options.build, FeatureSpec(task.grid, {"map": shape}))
+        cells = torch.randn(B, task.panels, *shape)
         reasoner = build()
         verdict = reasoner(Features(task.grid, {"map": cells}))
         _expect(verdict.scores.shape == (B, task.choices), f"its scores should be [B, K], not {verdict.scores.shape}")
@@ -99,7 +103,7 @@ def check_loss(options: LossOptions) -> None:
         shapes = (B, task.choices), (B, task.choices, 12), (B, 12), (B, task.panels, 12)
         scores, relations, context, vectors = inputs = [torch.randn(shape, requires_grad=True) for shape in shapes]
         values = {name: torch.ones(B, *label.shape(task)) for name, label in labels.items()}
-        batch = Batch(torch.zeros(B, task.panels, 1, 8, 8, dtype=torch.uint8), torch.arange(B), values)
+        batch = Batch(torch.zeros(B, task.panels, 1, 8, 8, dtype=torch.uint8), torch.arange(B), values, task)
         value = loss(Verdict(scores, relations, context), Features.pooled(task.grid, vectors), batch)
         _expect(value.ndim == 0 and bool(value.isfinite()), "it should give one finite number")
         _check_gradients(value, loss)
@@ -108,27 +112,46 @@ def check_loss(options: LossOptions) -> None:
 
 def check_benchmark(options: BenchmarkOptions) -> None:
     """One that reads files needs its `path`."""
-    task, benchmark, format = options.task, options.build(), PanelFormat(24, 3)
+    benchmark = options.build()
+    format = PanelFormat(24, 3)
     _expect(bool(benchmark.splits()) and set(benchmark.splits()) <= set(SPLITS), f"its splits should be among {SPLITS}")
     _expect(benchmark.stamp() == options.build().stamp(), "its stamp changes though its puzzles do not")
     seen: set[bytes] = set()
     for name in benchmark.splits():
         split = benchmark.peek(name, format, 8)
-        records, indices = split.records()[:8], range(min(8, split.length or 8))
-        panels, answers, labels = split.batch(indices, list(options.labels))
-        _expect(
-            (panels.dtype, panels.shape[1:]) == (np.uint8, (task.panels, 3, 24, 24)), "its panels ignore the format"
-        )
-        _expect(answers.tolist() == [record.answer for record in records], "its records and batches disagree")
-        _expect(all(-1 <= answer < task.choices for answer in answers), "an answer is none of the choices")
+        records = split.records()[:8]
         _expect(len({record.id for record in records}) == len(records), "two puzzles have one id")
-        for key, label in options.labels.items():
-            _expect(labels[key].shape[1:] == label.shape(task), f"the label '{key}' should be {label.shape(task)}")
-        again = options.build().peek(name, format, 8).batch(indices[::-1]).panels[::-1]
-        _expect(np.array_equal(again, panels), "a puzzle should depend on its index alone")
-        own = {puzzle.tobytes() for puzzle in panels}
+        own = set()
+        for indices in split.by_task(range(len(records))).values():
+            batch = split.batch(indices, list(options.labels))
+            _check_batch(batch, [records[index] for index in indices], options.labels)
+            again = options.build().peek(name, format, 8).batch(indices[::-1]).panels[::-1]
+            _expect(np.array_equal(again, batch.panels), "a puzzle should depend on its index alone")
+            own |= {puzzle.tobytes() for puzzle in batch.panels}
         _expect(isinstance(options, FileOptions) or not own & seen, f"its {name} split repeats another split")
         seen |= own
+
+
+def check_solver(options: SolverOptions) -> None:
+    solver = options.build()
+    for task in TASKS:
+        size, channels, _ = solver.format(BenchmarkOptions.model_construct(name="noise"))
+        panels = np.random.default_rng(0).integers(256, size=(B, task.panels, channels, size, size), dtype=np.uint8)
+        records = [Record(str(index), -1, {}, "", "", task.choices) for index in range(B)]
+        batch = Batch(panels, np.full(B, -1), {}, task) if solver.needs_pixels else None
+        answers = np.asarray(solver.answer(Puzzles(task, records, batch)))
+        _expect(answers.shape == (B, task.choices), f"its answers should be [B, K], not {answers.shape}")
+        _expect(bool(np.isfinite(answers).all()), "it gives numbers that are not finite")
+
+
+def _check_batch(batch: Batch[Array], records: list[Record], labels: dict[str, Label]) -> None:
+    task = batch.task
+    shape = (task.panels, 3, 24, 24)
+    _expect(batch.panels.dtype == np.uint8 and batch.panels.shape[1:] == shape, "its panels ignore the format")
+    _expect(batch.answers.tolist() == [record.answer for record in records], "its records and batches disagree")
+    _expect(all(-1 <= answer < task.choices for answer in batch.answers), "an answer is none of the choices")
+    for key, label in labels.items():
+        _expect(batch.labels[key].shape[1:] == label.shape(task), f"the label '{key}' should be {label.shape(task)}")
 
 
 def _scores(grid: Grid, reasoner: nn.Module, cells: Tensor) -> Tensor:

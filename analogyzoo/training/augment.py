@@ -3,17 +3,20 @@
 import cv2
 import numpy as np
 
-from analogyzoo.base.task import Label, Task
+from analogyzoo.base.task import Label
 from analogyzoo.data import Array, Batch
 from analogyzoo.recipe import Augment
 
-
-def draws_needed(task: Task) -> int:
-    return 2 + task.choices
+FLIPS = 2
 
 
-def augment(batch: Batch[Array], draws: Array, options: Augment, task: Task, labels: dict[str, Label]) -> Batch[Array]:
-    """`draws` is `[B, draws_needed(task)]`, uniform in [0, 1). The batch's arrays may be changed in place."""
+def draws_needed(choices: int) -> int:
+    """The random numbers for one puzzle: one for each flip, and one for each choice."""
+    return FLIPS + choices
+
+
+def augment(batch: Batch[Array], draws: Array, options: Augment, labels: dict[str, Label]) -> Batch[Array]:
+    """`draws` is `[B, draws_needed(K) or more]`, uniform in [0, 1). The batch's arrays may be changed in place."""
     panels = batch.panels
     for puzzle in np.flatnonzero(draws[:, 0] < options.flip_horizontal):
         lines = panels[puzzle].reshape(-1, panels.shape[-1])  # NumPy reverses bytes far more slowly
@@ -22,10 +25,11 @@ def augment(batch: Batch[Array], draws: Array, options: Augment, task: Task, lab
         panels[puzzle] = panels[puzzle, ..., ::-1, :]
     if not options.shuffle_choices:
         return batch
-    order = draws[:, 2:].argsort(axis=1)  # [B, K]: where each new choice comes from
+    count = batch.task.choices
+    order = draws[:, FLIPS : FLIPS + count].argsort(axis=1)  # [B, K]: where each new choice comes from
     puzzles = np.arange(len(order))[:, None]
     per_choice = [values for name, values in batch.labels.items() if labels[name].axis != "puzzle"]
     for values in (panels, *per_choice):
-        choices = values[:, -task.choices :]
+        choices = values[:, -count:]
         choices[:] = choices[puzzles, order]
     return batch._replace(answers=(order == batch.answers[:, None]).argmax(axis=1))

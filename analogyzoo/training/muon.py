@@ -34,8 +34,10 @@ class Muon(torch.optim.AdamW):
 
     def _take_direction(self, parameter: Tensor) -> Tensor:
         """Nesterov momentum as a matrix. The gradient is used up, so that AdamW passes the parameter over."""
-        gradient, parameter.grad, state = parameter.grad, None, self.state[parameter]
+        gradient = parameter.grad
         assert gradient is not None
+        parameter.grad = None
+        state = self.state[parameter]
         if not state:
             state.update(step=torch.zeros(()), momentum=torch.zeros_like(parameter))
         return gradient.lerp(state["momentum"].lerp_(gradient, 1 - MOMENTUM), MOMENTUM).flatten(1)

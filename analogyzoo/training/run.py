@@ -1,84 +1,57 @@
 """The run folder: a model folder, with `last.safetensors` to resume from and `metrics.jsonl`."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
 
-import torch
 from filelock import FileLock, Timeout
-from pydantic import Field
 
+from analogyzoo.base.cache import make_writable
 from analogyzoo.base.errors import ZooError
-from analogyzoo.base.storage import Stored, write_text
-from analogyzoo.models.folder import CARD, LAST, METRICS, README, RECIPE, WEIGHTS, Card, ModelFolder
-from analogyzoo.models.sharing import model_card
-from analogyzoo.nn.weights import below, read_tensors, write_tensors
+from analogyzoo.base.storage import write_text
+from analogyzoo.models.card import Card, model_card
+from analogyzoo.models.folder import CARD, METRICS, README, RECIPE, SEEN, WEIGHTS
 from analogyzoo.recipe import Recipe, load_saved_recipe, to_yaml
 from analogyzoo.recipe.registry import Registry
-from analogyzoo.training.learner import Learner
+from analogyzoo.recipe.yaml import update_yaml
+from analogyzoo.training.resuming import changes_on_resuming
 
+LAST = "last.safetensors"
 LOCK = ".lock"
-MAY_CHANGE = (
-    "train.steps",
-    "train.patience",
-    "train.checkpoint_every",
-    "train.precision",
-    "train.workers",
-    "train.compile",
-    "train.trackers",
-)
-"""What a resumed run may change, besides where its data lies."""
-
-
-class State(Stored):
-    """The counters of a run. They are saved inside its checkpoint, so the two always agree."""
-
-    format: Literal[1] = 1
-    card: Card
-    data: str
-    """A fingerprint of the training puzzles."""
-    best_loss: float | None = None
-    stale: int = 0
-    """Validations since the loss last fell."""
-    scaler: dict[str, Any] = Field(default_factory=dict)
+TRACKERS = "trackers"
+BEFORE_A_CHECKPOINT = {METRICS, RECIPE, SEEN, WEIGHTS, TRACKERS}
+"""All that a run writes before its first checkpoint is whole. It begins with the first of them."""
 
 
 class Run:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, registry: Registry | None = None) -> None:
         self.path = path
+        self.registry = registry
 
-    def check(self, recipe: Recipe, resume: bool, registry: Registry | None) -> None:
-        """Refuse to overwrite anything, or to continue a run as another one."""
+    @property
+    def has_checkpoint(self) -> bool:
+        return (self.path / LAST).exists()
+
+    def admit(self, recipe: Recipe, resume: bool) -> Recipe:
+        """The recipe to train with. It refuses to overwrite anything, or to continue a run as another one."""
         if self.path.exists() and not self.path.is_dir():
             raise ZooError(f"{self.path} is a file. Give a new folder.")
-        if not any(not file.name.startswith(".") for file in self.path.glob("*")):
-            return
-        if not (self.path / RECIPE).exists():
-            raise ZooError(f"{self.path} holds other files. Give a new or empty folder.")
+        names = {file.name for file in self.path.glob("[!.]*")}
+        if not names or self._stopped_before_a_checkpoint(names):
+            return recipe
+        if not {RECIPE, WEIGHTS} <= names or not names & {CARD, LAST}:
+            raise ZooError(f"{self.path} holds other files, such as {min(names)}. Give a new or empty folder.")
         if not resume:
             raise ZooError(f"{self.path} already holds a run. Continue it with --resume, or give a new folder.")
-        if (self.path / CARD).exists() and not (self.path / LAST).exists():
+        if not self.has_checkpoint:
             raise ZooError(f"{self.path} has no {LAST} to resume from. Fine-tune it with train.start_from.")
-        before, now = (
-            flat(load_saved_recipe(self.path / RECIPE, registry).to_dict()),
-            flat(recipe.to_dict()),
-        )
-        changes = [
-            f"{key} was {before.get(key)} and is now {now.get(key)}"
-            for key in before | now
-            if before.get(key) != now.get(key)
-            and not key.startswith(MAY_CHANGE)
-            and not key.endswith((".path", ".objects"))
-        ]
-        if changes:
-            raise ZooError(f"{self.path} was begun with another recipe: {'; '.join(changes[:5])}. Give a new folder.")
+        changes = changes_on_resuming(self.path / RECIPE, recipe, self.registry)
+        return load_saved_recipe(self.path / RECIPE, self.registry, changes)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        self.path.mkdir(parents=True, exist_ok=True)
+        make_writable(self.path)
         try:
             held = FileLock(self.path / LOCK).acquire(timeout=0)
         except Timeout:
@@ -88,55 +61,45 @@ class Run:
 
     def begin(self, recipe: Recipe, step: int) -> None:
         """Write the recipe, and drop what was written after the checkpoint at `step`."""
-        write_text(self.path / RECIPE, to_yaml(recipe))
-        for scratch in self.path.glob(".*.partial"):
-            scratch.unlink()
+        for name in (*BEFORE_A_CHECKPOINT, CARD, LAST, README):
+            for scratch in self.path.glob(f".{name}.*.partial"):
+                scratch.unlink()
         metrics = self.path / METRICS
         lines = metrics.read_text().splitlines(keepends=True) if metrics.exists() else []
-        write_text(
-            metrics,
-            "".join(line for line in lines if line.endswith("\n") and json.loads(line)["step"] <= step),
-        )
+        write_text(metrics, "".join(line for line in lines if line.endswith("\n") and json.loads(line)["step"] <= step))
+        if not self.has_checkpoint:
+            write_text(self.path / RECIPE, to_yaml(recipe))
+            return
+        self._remove_own_readme()
+        saved = load_saved_recipe(self.path / RECIPE, self.registry)
+        if saved != recipe:
+            update_yaml(self.path / RECIPE, recipe.to_dict())
 
     def log(self, metrics: dict[str, float]) -> None:
         with (self.path / METRICS).open("a") as file:
             file.write(json.dumps(metrics) + "\n")
 
-    def save(self, learner: Learner, optimizer: torch.optim.Optimizer, state: State, chosen: bool) -> None:
-        """Save the checkpoint, and the weights as the model's if they are `chosen`."""
-        if chosen:
-            write_tensors(self.path / WEIGHTS, learner.model.state_dict())
-        moments = {
-            f"optimizer.{index}.{name}": torch.as_tensor(value).float()
-            for index, values in optimizer.state_dict()["state"].items()
-            for name, value in values.items()
-        }
-        write_tensors(self.path / LAST, learner.state_dict() | moments, state.model_dump_json())
-        state.card.write(self.path / CARD)
-
     def finish(self, recipe: Recipe, card: Card) -> None:
-        write_text(self.path / README, model_card(ModelFolder(self.path.resolve().name, self.path, recipe, card)))
         card.write(self.path / CARD)
+        if not (self.path / README).exists():
+            write_text(self.path / README, model_card(self.path.resolve().name, recipe, card))
 
-    def restore(self, learner: Learner, optimizer: torch.optim.Optimizer) -> State | None:
-        if not (self.path / LAST).exists():
-            return None
-        tensors, note = read_tensors(self.path / LAST)
-        state = State.parse(note, self.path / LAST)
-        learner.load_state_dict({name: tensors[name] for name in learner.state_dict()})
-        parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
-        moments: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
-        for key, tensor in below("optimizer", tensors).items():
-            index, name = key.split(".")
-            owner = parameters[int(index)]
-            # A fused optimiser needs each moment laid out in memory like its parameter.
-            moments[int(index)][name] = torch.empty_like(owner).copy_(tensor) if tensor.shape == owner.shape else tensor
-        optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
-        return state
+    def _stopped_before_a_checkpoint(self, names: set[str]) -> bool:
+        """Such a run holds nothing to lose, unless somebody has written in its recipe."""
+        if METRICS not in names or not names <= BEFORE_A_CHECKPOINT:
+            return False
+        lines = (self.path / METRICS).read_bytes().splitlines()
+        recipe = (self.path / RECIPE).read_bytes() if RECIPE in names else b""
+        is_own_recipe = recipe.startswith(b"benchmark:") and b"  weight: " in recipe and b"# " not in recipe
+        is_own_log = all(b'{"step": '.startswith(line[:9]) for line in lines)
+        return is_own_log and (is_own_recipe or (names == {METRICS} and not lines))
 
-
-def flat(settings: Any, key: str = "") -> dict[str, Any]:
-    if not isinstance(settings, dict | list):
-        return {key[1:]: settings}
-    items = settings.items() if isinstance(settings, dict) else enumerate(settings)
-    return {path: leaf for name, value in items for path, leaf in flat(value, f"{key}.{name}").items()}
+    def _remove_own_readme(self) -> None:
+        """It is about to be outdated. One that somebody has edited stays as it is."""
+        readme = self.path / README
+        if not (readme.exists() and (self.path / CARD).exists()):
+            return
+        recipe = load_saved_recipe(self.path / RECIPE, self.registry)
+        as_written = model_card(self.path.resolve().name, recipe, Card.read(self.path / CARD))
+        if readme.read_text(encoding="utf-8", errors="replace") == as_written:
+            readme.unlink()

@@ -2,24 +2,29 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import count
 from os import PathLike
+from statistics import fmean
 from time import perf_counter
 
 import torch
 from pydantic import BaseModel
-from torch import Tensor
 
 from analogyzoo.base import hardware
 from analogyzoo.base.progress import console
-from analogyzoo.data import Batch
 from analogyzoo.data.readers.files import downloads_folder
-from analogyzoo.evaluation.solvers import BATCH_SIZE
+from analogyzoo.evaluation.solver import Solver
 from analogyzoo.recipe import Recipe, load_recipe
 from analogyzoo.recipe.benchmarks import FileOptions
 from analogyzoo.recipe.loading import Overrides
 from analogyzoo.recipe.registry import Registry, installed
-from analogyzoo.training.stepper import Stepper, accelerator_for, naming_the_memory_remedy
+from analogyzoo.recipe.training import in_steps
+from analogyzoo.training.stepper import Pass, Stepper, accelerator_for, explaining_out_of_memory
+
+ENDLESS = 2**40
+BYTES_PER_PARAMETER = 4 * 4
+"""In float32: the chosen weights, the latest ones and two moments."""
 
 
 class Speed(BaseModel):
@@ -45,7 +50,7 @@ def measure_speed(
 ) -> Speed:
     """Time real training steps, from random weights, for about `seconds` after a first step that is not timed."""
     recipe = _with_data(load_recipe(recipe, overrides, registry), registry or installed())
-    return _measure(load_recipe(recipe, {"train.steps": 2**40}, registry), seconds)
+    return _measure(load_recipe(recipe, {"train.steps": ENDLESS}, registry), seconds)
 
 
 def estimate(recipe: Recipe, registry: Registry) -> tuple[float, int]:
@@ -53,46 +58,72 @@ def estimate(recipe: Recipe, registry: Registry) -> tuple[float, int]:
     train = recipe.train
 
     def at(batch_size: int) -> Speed:
-        short = {"steps": 2**40, "batch_size": batch_size, "accumulation": 1, "compile": False, "workers": 0}
+        short = {"steps": ENDLESS, "batch_size": batch_size, "accumulation": 1, "compile": False, "workers": 0}
         return _measure(load_recipe(recipe, {"train": short}, registry), seconds=0.1, sample=64)
 
     speed = at(min(train.batch_size, 4))
     if (in_a_second := min(train.batch_size, int(speed.train_puzzles_per_second))) > speed.batch_size:
         speed = at(in_a_second)
-    weights_and_moments = 4 * 4 * speed.parameters
-    return train.steps * train.batch_size * train.accumulation / speed.train_puzzles_per_second, weights_and_moments
+    per_step = train.batch_size * train.accumulation
+    steps = in_steps(train.steps, max(1, _puzzles_in_an_epoch(recipe) // per_step))
+    return steps * per_step / speed.train_puzzles_per_second, BYTES_PER_PARAMETER * speed.parameters
+
+
+def _puzzles_in_an_epoch(recipe: Recipe) -> int:
+    first = recipe.benchmark
+    fixed = getattr(first, "train_size", None) if first.generated else len(first.build().ids("train"))
+    share = first.weight / sum(source.weight for source in recipe.sources)
+    return round((fixed * recipe.train.fraction if fixed else recipe.train.epoch_size) / share)
 
 
 def _measure(recipe: Recipe, seconds: float, sample: int | None = None) -> Speed:
-    with naming_the_memory_remedy():
-        stepper, waits = Stepper(recipe, accelerator_for(recipe), sample), []
-        device, model, steps = stepper.accelerator.device, stepper.learner.model, count()
-        source = stepper.batches(0)
-        panels = next(source).panels[:BATCH_SIZE]
-
-        def timed_batches() -> Iterator[Batch[Tensor]]:
-            while True:
-                _settle(device)  # or waiting that the device's own work hides would count
-                began, batch = perf_counter(), next(source)
-                waits.append(perf_counter() - began)
-                yield batch
-
-        batches = timed_batches()
-        step_seconds = _time(lambda: stepper.update(next(steps), batches), seconds, device)
-        with torch.inference_mode():
-            eval_seconds = _time(lambda: model.eval().scores(panels), seconds / 4, device)
-    passes = recipe.train.accumulation
+    recipe = recipe.settled()
+    with explaining_out_of_memory(recipe.train):
+        stepper = Stepper(recipe, accelerator_for(recipe), sample)
+        step_seconds, waiting_seconds = _time_training(stepper, seconds)
+        eval_rate = _rate_of_scoring(stepper, seconds / 4)
     return Speed(
-        train_puzzles_per_second=recipe.train.batch_size * passes / step_seconds,
-        eval_puzzles_per_second=len(panels) / eval_seconds,
-        data_wait=sum(waits[passes:]) / len(waits[passes:]) * passes / step_seconds,
-        peak_memory_bytes=_peak_memory(device),
-        parameters=model.count_parameters(),
-        benchmark=recipe.benchmark.title,
+        train_puzzles_per_second=recipe.train.batch_size * recipe.train.accumulation / step_seconds,
+        eval_puzzles_per_second=eval_rate,
+        data_wait=waiting_seconds / step_seconds,
+        peak_memory_bytes=_peak_memory(stepper.device),
+        parameters=stepper.learner.model.count_parameters(),
+        benchmark=", ".join(dict.fromkeys(source.title for source in recipe.sources)),
         batch_size=recipe.train.batch_size,
         precision=str(stepper.dtype).removeprefix("torch."),
-        hardware=hardware.describe(device),
+        hardware=hardware.describe(stepper.device),
     )
+
+
+def _time_training(stepper: Stepper, seconds: float) -> tuple[float, float]:
+    """The seconds of one step, and those of them that are spent waiting for data."""
+    waits = []
+    steps = count()
+
+    def timed(passes: Iterator[Pass]) -> Iterator[Pass]:
+        while True:
+            _settle(stepper.device)  # or waiting that the device's own work hides would count
+            began = perf_counter()
+            batches = next(passes)
+            waits.append(perf_counter() - began)
+            yield batches
+
+    with closing(stepper.passes(0)) as passes:
+        timed_passes = timed(passes)
+        step_seconds = _time(lambda: stepper.update(next(steps), timed_passes), seconds, stepper.device)
+    accumulation = stepper.options.accumulation
+    return step_seconds, fmean(waits[accumulation:]) * accumulation
+
+
+@torch.inference_mode()
+def _rate_of_scoring(stepper: Stepper, seconds: float) -> float:
+    networks = stepper.learner.model.eval().networks
+    most = Solver.batch_size if stepper.device.type == "cpu" else None
+    batches = [
+        (batch.task.grid, torch.from_numpy(batch.panels[:most]).to(stepper.device)) for batch in stepper.stream[0]
+    ]
+    pass_seconds = _time(lambda: [networks[grid].scores(panels) for grid, panels in batches], seconds, stepper.device)
+    return sum(len(panels) for _, panels in batches) / pass_seconds
 
 
 def _with_data(recipe: Recipe, registry: Registry) -> Recipe:
@@ -111,7 +142,8 @@ def _time(action: Callable[[], object], seconds: float, device: torch.device) ->
     """The mean seconds of a call, after the first."""
     action()
     _settle(device)
-    began, calls = perf_counter(), 0
+    began = perf_counter()
+    calls = 0
     while not calls or perf_counter() - began < seconds:
         action()
         calls += 1
@@ -120,8 +152,8 @@ def _time(action: Callable[[], object], seconds: float, device: torch.device) ->
 
 
 def _settle(device: torch.device) -> None:
-    if device.type == "cuda":
-        torch.cuda.synchronize(device)
+    if device.type != "cpu":
+        torch.accelerator.synchronize()
 
 
 def _peak_memory(device: torch.device) -> int | None:

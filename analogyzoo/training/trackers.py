@@ -9,8 +9,9 @@ from accelerate import Accelerator
 from accelerate.tracking import filter_trackers
 
 from analogyzoo.base.errors import ZooError
+from analogyzoo.base.trees import flatten
 from analogyzoo.recipe import Recipe
-from analogyzoo.training.run import flat
+from analogyzoo.training.run import TRACKERS
 
 
 def check_trackers(recipe: Recipe) -> None:
@@ -22,9 +23,9 @@ def check_trackers(recipe: Recipe) -> None:
 @contextmanager
 def tracking(recipe: Recipe, folder: Path, accelerator: Accelerator) -> Iterator[Callable[[dict[str, float]], None]]:
     if recipe.train.trackers:
-        accelerator.project_configuration.set_directories(str(folder / "trackers"))
+        accelerator.project_configuration.set_directories(str(folder / TRACKERS))
         accelerator.log_with = filter_trackers(list(recipe.train.trackers), accelerator.logging_dir)
-        settings = {key: str(value) for key, value in flat(recipe.to_dict(shared=True)).items()}
+        settings = {key: str(value) for key, value in flatten(recipe.to_dict(shared=True)).items()}
         accelerator.init_trackers("analogyzoo", settings, {"wandb": {"name": folder.name}})
     try:
         yield lambda metrics: accelerator.log(metrics, step=int(metrics["step"]))

@@ -95,6 +95,7 @@ class MrNet(ReasonerOptions):
     """At each scale, measures how alike the rows are, and the columns."""
 
     implementation = "analogyzoo_baselines.mrnet:MrNetReasoner"
+    reads_columns = True
 
     name: str = "mrnet"
     width: PositiveInt = 128
@@ -126,6 +127,7 @@ class CoPiNet(ReasonerOptions):
     """Contrasts each choice with the sum of all of them, and so can exploit leaking choices."""
 
     implementation = "analogyzoo_baselines.copinet:CoPiNetReasoner"
+    reads_columns = True
     compares_choices = True
 
     name: str = "copinet"

@@ -12,11 +12,9 @@ class BlindReasoner(Reasoner):
     def __init__(self, options: ContextBlind, features: FeatureSpec) -> None:
         super().__init__()
         self.relation_width = width = options.width
-        self.embed, self.compare, self.score = (
-            nn.Linear(features.width, width),
-            mlp(3 * width, width, width),
-            nn.Linear(width, 1),
-        )
+        self.embed = nn.Linear(features.width, width)
+        self.compare = mlp(3 * width, width, width)
+        self.score = nn.Linear(width, 1)
 
     def forward(self, features: Features) -> Verdict:
         """Vectors `[B, N + K, D]` to scores `[B, K]`, from each choice and how it differs from the others."""

@@ -23,7 +23,8 @@ from analogyzoo.nn import (
 from analogyzoo.plugin import Grid
 from analogyzoo_baselines import CoPiNet, CoPiNetCnn
 
-ATTRIBUTES, RULES = 10, 6
+ATTRIBUTES = 10
+RULES = 6
 
 
 class CoPiNetEncoder(Encoder):
@@ -33,10 +34,8 @@ class CoPiNetEncoder(Encoder):
         for name in ("perception", "inference"):
             self.stems[name] = conv_bn_relu(options.channels, options.width, 7, 2).append(nn.MaxPool2d(3, 2, padding=1))
         side = ceil(options.size / 4)
-        self.format, self.output = (
-            options.format,
-            FeatureSpec(grid, dict.fromkeys(self.stems, (options.width, side, side))),
-        )
+        self.format = options.format
+        self.output = FeatureSpec(grid, dict.fromkeys(self.stems, (options.width, side, side)))
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, 80, 80]` to two maps `[B, P, 64, 20, 20]`, at the paper's sizes."""
@@ -49,7 +48,8 @@ class Lines(nn.Module):
 
     def __init__(self, depth: int, width: int, grid: Grid, with_choices: bool) -> None:
         super().__init__()
-        self.grid, self.with_choices = grid, with_choices
+        self.grid = grid
+        self.with_choices = with_choices
         self.convolutions = nn.ModuleList(conv_bn_relu(depth, width, 3) for _ in range(2 if grid.columns > 1 else 1))
 
     def forward(self, cells: Tensor) -> Tensor:
@@ -58,7 +58,8 @@ class Lines(nn.Module):
         for convolve, lines_of, count in zip(
             self.convolutions, (complete_rows, complete_columns), self.grid, strict=False
         ):
-            sums, full = lines_of(cells, self.grid).sum(dim=2), count - 1
+            sums = lines_of(cells, self.grid).sum(dim=2)
+            full = count - 1
             lines = per_cell(convolve, sums if self.with_choices else sums[:, :full])
             total = total + lines[:, :full].sum(dim=1, keepdim=True) + (lines[:, full:] if self.with_choices else 0)
         return total
@@ -68,7 +69,8 @@ class Contrast(nn.Module):
     def __init__(self, depth: int, width: int) -> None:
         super().__init__()
         self.condition = mlp(width, width, width, activation=nn.ReLU)
-        self.common, self.block = conv_bn(depth + width, depth, 3), BasicBlock(depth, 2 * depth, stride=2)
+        self.common = conv_bn(depth + width, depth, 3)
+        self.block = BasicBlock(depth, 2 * depth, stride=2)
 
     def forward(self, choices: Tensor, rules: Tensor) -> Tensor:
         """`[B, K, D, H, W]`, less what all the choices share, to `[B, K, 2 * D, H / 2, W / 2]`."""
@@ -81,10 +83,12 @@ class CoPiNetReasoner(Reasoner):
         super().__init__()
         self.paired = len(features.shapes) == 2
         first, last = features.shapes.values() if self.paired else [features.map_shape] * 2
-        width, self.relation_width = options.width, 4 * options.width
+        width = options.width
+        self.relation_width = 4 * options.width
         self.perceive = Lines(first[0], width, features.grid, with_choices=True)
         self.infer = Lines(last[0], width, features.grid, with_choices=False)
-        self.guess, self.basis = nn.Linear(width, ATTRIBUTES * RULES), nn.Linear(RULES, width, bias=False)
+        self.guess = nn.Linear(width, ATTRIBUTES * RULES)
+        self.basis = nn.Linear(RULES, width, bias=False)
         self.stages = nn.ModuleList([Contrast(width, width), Contrast(2 * width, width)])
         self.score = mlp(4 * width, 4 * width, 1, activation=nn.ReLU)
 
@@ -92,7 +96,8 @@ class CoPiNetReasoner(Reasoner):
         """Two maps `[B, N + K, D, H, W]`, or one that serves twice, to scores `[B, K]`."""
         first, last = features.maps.values() if self.paired else [features.one_map()] * 2
         guesses = self.guess(self.infer(last).mean(dim=(1, 3, 4))).unflatten(1, (ATTRIBUTES, RULES)).softmax(dim=2)
-        choices, rules = self.perceive(first), self.basis(guesses).sum(dim=1)
+        choices = self.perceive(first)
+        rules = self.basis(guesses).sum(dim=1)
         for stage in self.stages:
             choices = stage(choices, rules)
         relations = choices.mean(dim=(3, 4))

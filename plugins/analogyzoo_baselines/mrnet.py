@@ -41,11 +41,13 @@ class MrNetEncoder(Encoder):
             }
         )
         shapes = {"high": (64, high, high), "middle": (128, middle, middle), "low": (256, low, low)}
-        self.format, self.output = options.format, FeatureSpec(grid, shapes)
+        self.format = options.format
+        self.output = FeatureSpec(grid, shapes)
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, 80, 80]` to maps of 64 x 20 x 20, 128 x 5 x 5 and 256 x 1 x 1, at the paper's sizes."""
-        cells, maps = panels / 127.5 - 1, {}
+        cells = panels / 127.5 - 1
+        maps = {}
         for name, stage in self.stages.items():
             maps[name] = cells = per_cell(stage, cells)
         return Features(self.output.grid, maps)
@@ -54,7 +56,9 @@ class MrNetEncoder(Encoder):
 class Scale(nn.Module):
     def __init__(self, shape: tuple[int, int, int], grid: Grid, width: int) -> None:
         super().__init__()
-        self.grid, depth, kernel = grid, shape[0], 1 if shape[1:] == (1, 1) else 3
+        self.grid = grid
+        depth = shape[0]
+        kernel = 1 if shape[1:] == (1, 1) else 3
         self.relate = conv_bn(grid.columns * depth, depth, kernel)[:1]
         self.relate.extend([BasicBlock(depth, depth, kernel=kernel) for _ in range(2)])
         self.ends = nn.ModuleList()  # one for rows, and one for columns where they are as long
@@ -68,7 +72,8 @@ class Scale(nn.Module):
 
     def forward(self, cells: Tensor) -> Tensor:
         """`[B, N + K, D, H, W]` to `[B, K, width]`."""
-        likeness, full = cells.new_zeros(()), self.grid.rows - 1
+        likeness = cells.new_zeros(())
+        full = self.grid.rows - 1
         for end, lines_of in zip(self.ends, (complete_rows, complete_columns), strict=False):
             lines = per_cell(end, per_cell(self.relate, lines_of(cells, self.grid).flatten(2, 3)))
             pairs = combinations([*lines[:, :full].split(1, dim=1), lines[:, full:]], 2)
@@ -104,7 +109,8 @@ class SideHeadsLoss(Loss):
         if (model.relation_width or 0) < options.parts:
             raise ZooError(f"'side-heads' needs a reasoner whose relations can be cut into {options.parts} parts.")
         parts = torch.empty(model.relation_width or 0).tensor_split(options.parts)
-        self.heads, self.attentive = nn.ModuleList(_head(len(part)) for part in parts), options.attentive
+        self.heads = nn.ModuleList(_head(len(part)) for part in parts)
+        self.attentive = options.attentive
 
     def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
         assert verdict.relations is not None

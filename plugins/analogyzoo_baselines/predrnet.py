@@ -4,16 +4,15 @@ from itertools import pairwise
 from math import ceil
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from analogyzoo.nn import (
-    ChannelsLast,
     Encoder,
     Features,
     FeatureSpec,
     Reasoner,
     Verdict,
+    average_down,
     conv_bn,
     conv_bn_relu,
     filled_grids,
@@ -22,10 +21,18 @@ from analogyzoo.nn import (
 from analogyzoo.plugin import Grid
 from analogyzoo_baselines import PredRNet, PredRNetCnn
 
-POOLED, HIDDEN = 1024, 256
+POOLED = 1024
+HIDDEN = 256
 
 
-class Shrinking(nn.Module):
+class ChannelsLast(nn.Module):
+    """A 1 x 1 convolution of grey panels cannot tell their layout. Its wrong guess slows all that follows."""
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return maps.to(memory_format=torch.channels_last)
+
+
+class ResidualBlock(nn.Module):
     def __init__(self, before: int, after: int, dropout: float) -> None:
         super().__init__()
         self.path = conv_bn_relu(before, after, 3, 2) + conv_bn_relu(after, after, 3) + conv_bn_relu(after, after, 3)
@@ -40,16 +47,17 @@ class PredRNetEncoder(Encoder):
     def __init__(self, options: PredRNetCnn, grid: Grid) -> None:
         super().__init__()
         widths = pairwise([options.channels, *options.widths])
-        self.blocks = nn.Sequential(*(Shrinking(before, after, options.dropout) for before, after in widths))
+        self.blocks = nn.Sequential(*(ResidualBlock(before, after, options.dropout) for before, after in widths))
         side = ceil(options.size / 2 ** len(options.widths))
-        self.format, self.output = options.format, FeatureSpec(grid, {"map": (options.widths[-1], side, side)})
+        self.format = options.format
+        self.output = FeatureSpec(grid, {"map": (options.widths[-1], side, side)})
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, 80, 80]` to a map `[B, P, 128, 5, 5]`, at the paper's sizes."""
         return Features(self.output.grid, {"map": per_cell(self.blocks, panels / 127.5 - 1)})
 
 
-class Predicting(nn.Module):
+class PredictiveReasoningBlock(nn.Module):
     def __init__(self, width: int, context: int, dropout: float) -> None:
         super().__init__()
         self.predict = conv_bn_relu(width, width, (context, 1))
@@ -59,7 +67,8 @@ class Predicting(nn.Module):
 
     def forward(self, planes: Tensor) -> Tensor:
         """`[n, D, N + 1, places]`, in which the last cell gives way to the error of its prediction."""
-        context, last = planes[:, :, :-1], planes[:, :, -1:]
+        context = planes[:, :, :-1]
+        last = planes[:, :, -1:]
         errors = torch.cat([context, last.relu() - self.predict(context)], dim=2)
         return self.mix(errors.contiguous(memory_format=torch.channels_last)) + self.shortcut(planes)
 
@@ -70,7 +79,10 @@ class PredRNetReasoner(Reasoner):
     def __init__(self, options: PredRNet, features: FeatureSpec) -> None:
         super().__init__()
         self.reduce = conv_bn(features.map_shape[0], options.width, 1)
-        blocks = (Predicting(options.width, features.grid.context, options.dropout) for _ in range(options.blocks))
+        blocks = (
+            PredictiveReasoningBlock(options.width, features.grid.context, options.dropout)
+            for _ in range(options.blocks)
+        )
         self.blocks = nn.Sequential(*blocks)
         self.classifier = nn.Sequential(nn.Linear(POOLED, HIDDEN, bias=False), nn.BatchNorm1d(HIDDEN), nn.ReLU())
         self.classifier.extend([nn.Dropout(options.classifier_dropout), nn.Linear(HIDDEN, 1)])
@@ -79,5 +91,6 @@ class PredRNetReasoner(Reasoner):
         """A map `[B, N + K, D, H, W]` to scores `[B, K]`."""
         cells = per_cell(self.reduce, features.one_map()).flatten(3).mT  # [B, N + K, places, D]
         planes = filled_grids(cells, features.grid).movedim(4, 2)  # [B, K, D, N + 1, places], channels-last
-        relations = F.adaptive_avg_pool1d(per_cell(self.blocks, planes).flatten(2), POOLED)
+        errors = per_cell(self.blocks, planes).flatten(2)
+        relations = average_down(errors.unsqueeze(2), 1, POOLED).squeeze(2)
         return Verdict(per_cell(self.classifier, relations).squeeze(2), relations=relations)

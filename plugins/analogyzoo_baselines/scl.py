@@ -10,7 +10,11 @@ from analogyzoo.nn import Encoder, Features, FeatureSpec, Reasoner, Verdict, fil
 from analogyzoo.plugin import Grid
 from analogyzoo_baselines import Scl, SclCnn
 
-OBJECTS, GROUPS, GROUP, RELATIONS, EMBEDDING = 32, 10, 8, 5, 128
+OBJECTS = 32
+GROUPS = 10
+GROUP = 8
+RELATIONS = 5
+EMBEDDING = 128
 WIDTH = GROUPS * GROUP
 
 
@@ -32,7 +36,8 @@ class SclEncoder(Encoder):
         self.objects = nn.Sequential(nn.Linear(ceil(options.size / 2) ** 2, WIDTH), nn.ReLU(), ResidualMlp(WIDTH))
         self.attributes = mlp(OBJECTS * GROUP, 128, GROUP, activation=nn.ReLU)
         self.mix = ResidualMlp(WIDTH)
-        self.format, self.output = options.format, FeatureSpec(grid, {"vector": (WIDTH, 1, 1)})
+        self.format = options.format
+        self.output = FeatureSpec(grid, {"vector": (WIDTH, 1, 1)})
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, H, W]` to vectors `[B, P, 80]`."""

@@ -1,4 +1,4 @@
-"""Small models that train on a CPU, their bundled weights, and the loss that learns from labels.
+"""Small models that train on a CPU, and their bundled weights.
 
 All the encoders but `slot-grids` give their vector in equal *groups*, meant to hold one attribute each. `group-rules`
 judges every group with the same weights, and `auxiliary` ties each group to a label.
@@ -6,22 +6,17 @@ judges every group with the same weights, and `auxiliary` ties each group to a l
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, PositiveInt
 
 from analogyzoo.plugin import (
     Component,
     EncoderOptions,
-    Label,
-    LossOptions,
     Options,
     PanelEncoderOptions,
     ReasonerOptions,
-    Recipe,
     hookimpl,
-    refuse,
-    unknown,
 )
 
 Fraction = Annotated[float, Field(ge=0.05, le=1)]
@@ -79,6 +74,10 @@ class Slots(EncoderOptions):
     hidden: PositiveInt = 64
     code: PositiveInt = 48
 
+    @property
+    def built_in(self) -> str:
+        return "RAVEN's slots" if self.grids == list(map(SlotGrid.model_validate, RAVEN_GRIDS)) else "fixed slots"
+
 
 class SlotGroups(Slots):
     """Measures rings around fixed slots, by default RAVEN's, and sorts what it finds into groups."""
@@ -115,6 +114,10 @@ class PairGeometry(EncoderOptions):
     def reads_rows(self) -> bool:
         return True
 
+    @property
+    def built_in(self) -> str:
+        return "KiVA's columns and poses"
+
 
 class GroupRules(ReasonerOptions):
     """Judges each group of features on its own, with shared weights, and adds up the verdicts."""
@@ -140,59 +143,14 @@ class Invariants(ReasonerOptions):
     """How many sums serve features that are maps."""
     hidden: PositiveInt = 24
 
-
-class Head(Options):
-    """A linear read-out of one label."""
-
-    label: str
-    weight: PositiveFloat = 1.0
-    source: Literal["features", "relations"] | None = None
-    """By default the encoder's features for panel labels, and else the reasoner's relations if it has any."""
-    groups: PositiveInt = 1
-    at: list[NonNegativeInt] | None = None
-    """The source is cut into `groups` equal parts, and field i of the label is read from part `at[i]`."""
-
-    @model_validator(mode="after")
-    def _check_parts(self) -> Self:
-        if max(self.at or [0]) >= self.groups:
-            raise refuse("at", f"there are only {self.groups} groups, counted from 0.")
-        return self
-
-
-class Auxiliary(LossOptions):
-    """Predicts a benchmark's labels from the features or the relations. Use it beside a loss on the scores."""
-
-    implementation = "analogyzoo_compact.auxiliary:AuxiliaryLoss"
-    trains_scores = False
-
-    name: str = "auxiliary"
-    heads: list[Head] = Field(default_factory=list)
-    """By default, one for every label that the benchmark declares."""
-
-    def heads_for(self, declared: dict[str, Label]) -> list[Head]:
-        return self.heads or [Head(label=name) for name in declared]
-
-    def labels_used(self, declared: dict[str, Label]) -> list[str]:
-        return [head.label for head in self.heads_for(declared)]
-
-    def objection(self, recipe: Recipe) -> str | None:
-        declared = recipe.declared_labels
-        if not declared:
-            return f"'auxiliary' learns from labels, and '{recipe.benchmark.name}' declares none."
-        for head in self.heads:
-            if head.label not in declared:
-                return unknown("label", head.label, declared)
-            label = declared[head.label]
-            if head.at is not None and len(head.at) != label.fields:
-                return f"the label '{head.label}' has {label.fields} fields, so `at` needs as many groups."
-            if head.source == "relations" and label.axis == "panel":
-                return f"the label '{head.label}' describes panels, so it must be read from the features."
-        return None
+    @property
+    def built_in(self) -> str:
+        return "RAVEN's steps of -2 to 2"
 
 
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [GroupedCnn, SlotGroups, SlotGrids, PairGeometry, GroupRules, Invariants, Auxiliary]
+    return [GroupedCnn, SlotGroups, SlotGrids, PairGeometry, GroupRules, Invariants]
 
 
 @hookimpl

@@ -7,11 +7,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from analogyzoo.nn import average_down
 from analogyzoo_compact.pooling import block_sums
 
 POSES = 16
 """Eight clockwise turns of 45 degrees, and those after swapping left and right."""
-WINDOW, CELLS, RADII, ANGLES = 64, 12, 12, 32
+WINDOW = 64
+CELLS = 12
+RADII = 12
+ANGLES = 32
 REACH = 2.6
 """How far a glimpse sees, in standard deviations of the ink."""
 NOISE = 2 / 255
@@ -19,7 +23,7 @@ STATISTICS, VIEWS = 15, 4
 """For each window."""
 
 
-class Survey(NamedTuple):
+class Measurements(NamedTuple):
     statistics: Tensor
     """`[n, windows * STATISTICS]`: the amount, spread, place and colour of the ink."""
     layout: Tensor
@@ -29,14 +33,14 @@ class Survey(NamedTuple):
 
 
 @torch.no_grad()
-def survey(images: Tensor, windows: Sequence[int]) -> Survey:
+def measure(images: Tensor, windows: Sequence[int]) -> Measurements:
     """Measure uint8 `[n, 3, H, W]` in the first cell of each grid of `windows` columns."""
     side = images.shape[2]
     inks = {columns: _ink(images[..., : side // columns, : side // columns]) for columns in {1, *windows}}
-    layout = F.adaptive_avg_pool2d(inks[1].sum(dim=1), CELLS).flatten(1)
+    layout = average_down(inks[1].sum(dim=1), CELLS, CELLS).flatten(1)
     layout = (layout / layout.amax(dim=1, keepdim=True).clamp(min=1e-6)).sqrt()
     statistics, glimpses = zip(*(_look(inks[columns]) for columns in windows), strict=True)
-    return Survey(torch.cat(statistics, dim=1), layout, torch.cat(glimpses, dim=1))
+    return Measurements(torch.cat(statistics, dim=1), layout, torch.cat(glimpses, dim=1))
 
 
 @torch.no_grad()
@@ -57,7 +61,8 @@ def _ink(crop: Tensor) -> Tensor:
 
 def _look(ink: Tensor) -> tuple[Tensor, Tensor]:
     """`[n, 3, h, h]` to statistics `[n, STATISTICS]` and glimpses `[n, VIEWS, ANGLES, features]`."""
-    side, weight = ink.shape[2], ink.sum(dim=1)
+    side = ink.shape[2]
+    weight = ink.sum(dim=1)
     profiles = torch.stack([weight.sum(dim=1), weight.sum(dim=2)], dim=1)  # [n, 2 (x, y), h]
     mass = profiles[:, :1].sum(dim=2) + 0.03
     axis = (torch.arange(side, device=ink.device) + 0.5) * 2 / side - 1

@@ -16,7 +16,8 @@ class GatedMlp(nn.Module):
 
     def __init__(self, groups: int, before: int, hidden: int, after: int) -> None:
         super().__init__()
-        self.expand, self.contract = nn.Linear(before, 2 * hidden), nn.Linear(hidden, after)
+        self.expand = nn.Linear(before, 2 * hidden)
+        self.contract = nn.Linear(hidden, after)
         self.tags = nn.Parameter(0.1 * torch.randn(1, groups, 2 * hidden))
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -42,7 +43,8 @@ class GroupRulesReasoner(Reasoner):
         cells = self.project(features.vectors()).unflatten(2, (self.groups, -1))  # [B, N + K, G, d]
         rows = complete_rows(_unit_spread(cells), features.grid).transpose(2, 3)  # [B, R - 1 + K, G, C, d]
         codes = _unit_spread(self.describe(rows.flatten(3)))
-        above, last = codes[:, : features.grid.rows - 1], codes[:, features.grid.rows - 1 :]
+        above = codes[:, : features.grid.rows - 1]
+        last = codes[:, features.grid.rows - 1 :]
         mean = above.mean(dim=1, keepdim=True).expand_as(last)
         agreed = (above[:, :1] * above[:, -1:]).expand_as(last)
         relations = self.compare(torch.cat([mean, agreed, last, mean * last], dim=3))  # [B, K, G, RELATION]

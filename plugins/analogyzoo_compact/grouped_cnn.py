@@ -15,12 +15,14 @@ class GroupedCnnEncoder(Encoder):
     def __init__(self, options: GroupedCnn, grid: Grid) -> None:
         super().__init__()
         self.patch = options.patch
-        width, side = options.stem, options.size // options.patch
+        width = options.stem
+        side = options.size // options.patch
         self.embed = nn.Linear(options.channels * options.patch**2, width, bias=False)
         self.trunk = nn.Sequential(nn.BatchNorm2d(width), nn.ReLU(inplace=True))
         for after, stride in options.layers:
             self.trunk.extend(conv_bn_relu(width, after, 3, stride))
-            width, side = after, ceil(side / stride)
+            width = after
+            side = ceil(side / stride)
         self.detect = nn.Linear(width, options.hidden)
         self.places = nn.Parameter(0.5 * torch.randn(1, side * side, options.hidden))
         self.sort = nn.Sequential(nn.BatchNorm1d(options.hidden), mlp(options.hidden, options.hidden, options.width))

@@ -30,7 +30,8 @@ class Sums(nn.Module):
         """Rows `[B, R - 1 + K, D, places, terms]` to a verdict on each feature, `[B, K, D]`."""
         with torch.autocast(terms.device.type, enabled=False):  # differences of near-equal sums need the precision
             sums = terms.float() @ F.normalize(self.weights[0], dim=0)
-        above, last = sums[:, :full_rows], sums[:, full_rows:]
+        above = sums[:, :full_rows]
+        last = sums[:, full_rows:]
         context = self.read_context(_distance(above[:, :1] - above[:, -1:]))
         choices = self.read_choice(_distance(last - above.mean(dim=1, keepdim=True)))
         return self.judge(F.gelu(context + choices)).squeeze(3)
@@ -39,7 +40,8 @@ class Sums(nn.Module):
 class InvariantsReasoner(Reasoner):
     def __init__(self, options: Invariants, features: FeatureSpec) -> None:
         super().__init__()
-        columns, shapes = features.grid.columns, features.shapes.values()
+        columns = features.grid.columns
+        shapes = features.shapes.values()
         pooled = {height * width == 1 for _, height, width in shapes}
         self.sums = nn.ModuleDict()
         if True in pooled:
@@ -48,8 +50,9 @@ class InvariantsReasoner(Reasoner):
             weights = (0.6 * torch.randn(1, columns * (1 + len(SHIFTS)), options.map_sums)) ** 3
             self.sums["maps"] = Sums(weights, options.hidden)
         self.relation_width = sum(depth for depth, _, _ in shapes)
-        # Each map has the same say at first, however many features it has.
-        self.say = nn.Parameter(torch.cat([torch.full((depth,), 2 / depth**0.5).log() / 3 for depth, _, _ in shapes]))
+        # Each map weighs the same at first, however many features it has. Saved models know these weights as `say`.
+        log_weights = [torch.full((depth,), 2 / depth**0.5).log() / 3 for depth, _, _ in shapes]
+        self.say = nn.Parameter(torch.cat(log_weights))
 
     def forward(self, features: Features) -> Verdict:
         """Maps `[B, N + K, D, H, W]` to scores `[B, K]`. A relation is the verdict on each feature."""

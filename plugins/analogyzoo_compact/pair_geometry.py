@@ -6,9 +6,11 @@ from torch import Tensor, nn
 from analogyzoo.nn import Encoder, Features, FeatureSpec, complete_rows, mlp
 from analogyzoo.plugin import Grid, PanelFormat
 from analogyzoo_compact import PairGeometry
-from analogyzoo_compact.glimpses import CELLS, POSES, STATISTICS, VIEWS, pose_distances, survey
+from analogyzoo_compact.glimpses import CELLS, POSES, STATISTICS, VIEWS, measure, pose_distances
 
-GROUP, PANEL, GUIDE = 2 * POSES, 64, 64
+GROUP = 2 * POSES
+PANEL = 64
+GUIDE = 64
 
 
 class PairGeometryEncoder(Encoder):
@@ -16,7 +18,9 @@ class PairGeometryEncoder(Encoder):
 
     def __init__(self, options: PairGeometry, grid: Grid) -> None:
         super().__init__()
-        self.grid, self.windows, hidden = grid, options.windows, options.hidden
+        self.grid = grid
+        self.windows = options.windows
+        hidden = options.hidden
         statistics, views = (len(options.windows) * count for count in (STATISTICS, VIEWS))
         self.panel = mlp(statistics + CELLS**2, hidden, hidden, PANEL)
         self.pair = mlp(2 * PANEL + 3 * statistics, hidden, hidden, 3 * GROUP + GUIDE)
@@ -29,7 +33,7 @@ class PairGeometryEncoder(Encoder):
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, 3, H, W]` to one vector for each row, `[B, R - 1 + K, (C - 1) * 128]`."""
         with torch.autocast(panels.device.type, enabled=False):  # near-symmetric objects need the precision
-            measured = survey(panels.flatten(0, 1), self.windows)
+            measured = measure(panels.flatten(0, 1), self.windows)
             statistics, layout, glimpses = (values.unflatten(0, panels.shape[:2]) for values in measured)
             # [B, rows, C - 1, POSES, views]
             distances = (pose_distances(*self._steps(glimpses)) + 1e-4).log()

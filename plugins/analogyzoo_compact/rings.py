@@ -50,7 +50,8 @@ class Window(nn.Module):
         self.rows, self.columns = (_span(axis.abs() < 1) for axis in (y, x))
         y, x = (axis.flatten() for axis in torch.meshgrid(y[self.rows], x[self.columns], indexing="ij"))
 
-        radius, angle = torch.hypot(y, x)[:, None], torch.atan2(y, x)[:, None]
+        radius = torch.hypot(y, x)[:, None]
+        angle = torch.atan2(y, x)[:, None]
         rings = (1 - (radius * RINGS - torch.arange(RINGS) - 0.5).abs()).clamp(min=0)  # [pixels, RINGS]
         rings /= rings.sum(dim=0).clamp(min=1e-6)
         waves = [wave(order * angle) for wave in (torch.cos, torch.sin) for order in SYMMETRIES]

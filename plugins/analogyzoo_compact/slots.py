@@ -7,14 +7,14 @@ from torch import Tensor, nn
 
 from analogyzoo.nn import Encoder, Features, FeatureSpec, mlp, per_cell
 from analogyzoo.plugin import Grid, PanelFormat
-from analogyzoo_compact import SlotGrids, SlotGroups, Slots
+from analogyzoo_compact import Slot, SlotGrid, SlotGrids, SlotGroups, Slots
 from analogyzoo_compact.rings import MEASURES, RINGS, Rings
 
 FAINT = 1 / 160
 """A slot is occupied if, out from its centre, there is more ink than in a line this thick: half of RAVEN's."""
 
 
-class Sight(NamedTuple):
+class SlotReading(NamedTuple):
     held: Tensor
     """`[B, P, grids, slots]`: 1 where a slot belongs to the grid and has ink."""
     codes: Tensor
@@ -39,13 +39,13 @@ class SlotReader(nn.Module):
         self.tags = nn.Parameter(torch.zeros(1, len(self.slots), options.hidden))
         self.describe = nn.Sequential(nn.ReLU(), nn.Linear(options.hidden, options.code), nn.ReLU())
 
-    def forward(self, panels: Tensor) -> Sight:
+    def forward(self, panels: Tensor) -> SlotReading:
         measures = per_cell(self.rings, panels[:, :, 0])  # [B, P, slots, MEASURES]
         occupied = (measures[..., :RINGS].sum(dim=3) * self.ring_widths / FAINT - 1).clamp(0, 1)
         held = occupied.unsqueeze(2) * self.members
         levelled = self.level(measures.flatten(0, 2)).view_as(measures)
         codes = held @ self.describe(self.read(levelled) + self.tags)
-        return Sight(held, codes / (held.sum(dim=3, keepdim=True) + 0.01))
+        return SlotReading(held, codes / (held.sum(dim=3, keepdim=True) + 0.01))
 
 
 class SlotGroupsEncoder(Encoder):
@@ -53,7 +53,9 @@ class SlotGroupsEncoder(Encoder):
 
     def __init__(self, options: SlotGroups, grid: Grid) -> None:
         super().__init__()
-        self.reader, self.components, group = SlotReader(options), options.components, options.group_width
+        self.reader = SlotReader(options)
+        self.components = options.components
+        group = options.group_width
         grids = len(options.grids)
         self.pick = mlp(grids * options.code, 32, options.components * grids)
         self.where = mlp(len(self.reader.slots), 128, group)
@@ -69,24 +71,38 @@ class SlotGroupsEncoder(Encoder):
         return Features.pooled(self.output.grid, groups.flatten(2))
 
 
+class SlotMap(nn.Module):
+    """Lays the slots of one grid out in its rows and columns."""
+
+    def __init__(self, index: int, grid: SlotGrid, all_slots: list[Slot]) -> None:
+        super().__init__()
+        self.index = index
+        places = torch.tensor([all_slots.index(slot) for slot in grid.slots])
+        self.places = nn.Buffer(places.view(len(grid.rows), -1), persistent=False)
+
+    def forward(self, held: Tensor) -> Tensor:
+        """`[B, P, grids, slots]` to `[B, P, 1, rows, columns]`."""
+        return held[:, :, self.index, None, self.places]
+
+
 class SlotGridsEncoder(Encoder):
     """The vector has each grid's looks and count. Each grid of several slots also gives a map of the occupied ones."""
 
     def __init__(self, options: SlotGrids, grid: Grid) -> None:
         super().__init__()
         self.reader = SlotReader(options)
-        self.places = {
-            index: torch.tensor([self.reader.slots.index(slot) for slot in each.slots]).view(len(each.rows), -1)
-            for index, each in enumerate(options.grids)
-            if len(each.slots) > 1
-        }
-        grids, width = len(options.grids), len(options.grids) * (options.looks + 1)
+        mapped = {index: each for index, each in enumerate(options.grids) if len(each.slots) > 1}
+        self.maps = nn.ModuleDict(
+            {f"grid-{index}": SlotMap(index, each, self.reader.slots) for index, each in mapped.items()}
+        )
+        grids = len(options.grids)
+        width = grids * (options.looks + 1)
         self.looks = nn.Linear(options.code, options.looks)
         self.relevance = mlp(grids * options.code, 32, grids)
         self.spread = nn.BatchNorm1d(width, affine=False)
         self.format = PanelFormat(options.size, 1)
-        maps = {f"grid-{index}": (1, places.shape[0], places.shape[1]) for index, places in self.places.items()}
-        self.output = FeatureSpec(grid, {"vector": (width, 1, 1), **maps})
+        shapes = {f"grid-{index}": (1, len(each.rows), len(each.columns)) for index, each in mapped.items()}
+        self.output = FeatureSpec(grid, {"vector": (width, 1, 1), **shapes})
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, 1, H, W]` to a vector `[B, P, grids * (looks + 1)]` and maps `[B, P, 1, rows, columns]`."""
@@ -94,5 +110,5 @@ class SlotGridsEncoder(Encoder):
         relevance = self.relevance(codes.flatten(2)).sigmoid().unsqueeze(3)
         vectors = relevance * torch.cat([self.looks(codes), 0.3 * held.sum(dim=3, keepdim=True)], dim=3)
         features = Features.pooled(self.output.grid, per_cell(self.spread, vectors.flatten(2)))
-        features.maps |= {f"grid-{index}": held[:, :, index, None, places] for index, places in self.places.items()}
+        features.maps |= {name: slot_map(held) for name, slot_map in self.maps.items()}
         return features

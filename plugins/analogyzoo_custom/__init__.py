@@ -1,11 +1,11 @@
 """Your own puzzles, of any grid: a folder of pictures with an index, or any Hugging Face data set."""
 
 from pathlib import PurePath
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveInt, ValidationInfo, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
-from analogyzoo.plugin import Component, FileOptions, Task, hookimpl, refuse
+from analogyzoo.plugin import Component, FileOptions, Task, ZooError, hookimpl, refuse
 
 USUAL_GRIDS = {3: [2, 2], 5: [2, 3], 8: [3, 3]}
 """By the number of context panels."""
@@ -14,6 +14,8 @@ USUAL_GRIDS = {3: [2, 2], 5: [2, 3], 8: [3, 3]}
 class Columns(FileOptions):
     """A key that names pictures is one column that holds a list, or several columns, or a stem such as `choice`."""
 
+    choices_vary = True
+
     context: str | list[str] = "context"
     choices: str | list[str] = "choice"
     answer: str = "answer"
@@ -21,29 +23,37 @@ class Columns(FileOptions):
     slices: list[str] | None = None
     """Columns to break the score down by. By default those left over, if they have few values."""
     first_choice: Literal[0, 1] | None = None
-    """The number of the first choice in `answer`. By default that of the first numbered column, or else 0."""
+    """The number of the first choice in `answer`. By default that of the first numbered column, or 0 in a list."""
     grid: Annotated[list[PositiveInt], Field(min_length=2, max_length=2)] | None = None
     """Rows and columns. 2x2, 2x3 and 3x3 are told from the data."""
     choice_count: Annotated[int, Field(ge=2)] | None = None
+    """The most choices that a puzzle has. It is told from the data."""
     column_rules: bool = False
 
     @property
     def task(self) -> Task:  # type: ignore[override]
-        assert self.grid and self.choice_count
-        return Task(self.grid[0], self.grid[1], self.choice_count, self.column_rules)
+        settled = self.settled()
+        assert settled.grid and settled.choice_count
+        rows, columns = settled.grid
+        return Task(rows, columns, settled.choice_count, self.column_rules)
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.grid and self.choice_count)
+
+    def settled(self) -> Self:
+        return self if self.is_settled else self.build().options
+
+    def with_shape(self, context: int, choices: int) -> Self:
+        """With `grid` and `choice_count` worked out from the numbers of panels in the data."""
+        if not self.grid and context not in USUAL_GRIDS:
+            raise ZooError(f"{context} context panels fit several grids. Give it as grid=[ROWS,COLUMNS].")
+        options = self if self.grid else self.inferring(grid=USUAL_GRIDS[context])
+        return options if self.choice_count else options.inferring(choice_count=choices)
 
     @model_validator(mode="after")
-    def _settle_shape(self, info: ValidationInfo) -> Self:
-        """Read from the data only once, so that a saved model opens when the data is gone."""
-        if not (self.grid and self.choice_count):
-            if info.context and not info.context.may_open_data:
-                raise refuse("grid", "a saved recipe must state `grid` and `choice_count`.")
-            context, choices = self.build().count_panels()
-            if not self.grid and context not in USUAL_GRIDS:
-                raise refuse("grid", f"{context} context panels fit several grids. Give it as grid=[ROWS,COLUMNS].")
-            settled: dict[str, Any] = {"grid": self.grid or USUAL_GRIDS[context], "choice_count": choices}
-            self.__dict__.update(settled)
-        if self.task.rows < 2:
+    def _check_grid(self) -> Self:
+        if self.grid and self.grid[0] < 2:
             raise refuse("grid", "an analogy needs at least two rows.")
         return self
 

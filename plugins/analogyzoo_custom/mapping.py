@@ -4,61 +4,91 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from analogyzoo.data import lettered, whole_number
+from analogyzoo.data import read_choice
 from analogyzoo.plugin import ZooError
 from analogyzoo_custom import Columns
 
-Record = Mapping[str, Any]
+Cells = Mapping[str, Any]
+"""One record, by column."""
 ALSO_CALLED = {"context": ("panel",), "choice": ("option",), "answer": ("target", "label", "correct")}
 MOST_SLICE_VALUES = 30
+UNLABELLED = -1
 
 
 class Mapper:
     def __init__(self, options: Columns, columns: Collection[str], where: str) -> None:
-        self.options, self.columns, self.where = options, {_plain(column): column for column in columns}, where
-        self.context, self.choices = self._find("context", options.context), self._find("choices", options.choices)
+        self.options = options
+        self.where = where
+        self.columns = {_plain(column): column for column in columns}
+        self.context = self._find("context", options.context)
+        self.choices = self._find("choices", options.choices)
         self.answer = self._find("answer", options.answer)[0]
-        self.id, self.split = self.columns.get(_plain(options.id)), self.columns.get("split")
-        numbered = re.search(r"\d+$", self.choices[0]) if len(self.choices) > 1 else None
-        self.first = int(numbered[0]) if numbered and options.first_choice is None else options.first_choice or 0
-
-    def slice_columns(self, records: Iterable[Record]) -> list[str]:
-        if self.options.slices is not None:
-            return [self._find("slices", name)[0] for name in self.options.slices]
-        values: dict[str, set[str]] = {column: set() for column in self.left_over}
-        for record in records:
-            for column in list(values):
-                values[column].add(str(value := record.get(column)))
-                if isinstance(value, list | dict | bytes) or len(values[column]) > MOST_SLICE_VALUES:
-                    del values[column]
-        return list(values)
+        self.id = self.columns.get(_plain(options.id))
+        self.split = self.columns.get("split")
+        self.first = self._stated_first() if options.first_choice is None else options.first_choice
+        """The number of the first choice. None until `infer_first` has seen the answers, if nothing states it."""
 
     @property
     def left_over(self) -> list[str]:
         taken = {*self.context, *self.choices, self.answer, self.id, self.split}
         return [column for column in self.columns.values() if column not in taken]
 
-    def pictures(self, record: Record) -> tuple[list[Any], list[Any]]:
-        """Those of the context, and those of the choices."""
-        return _cells(record, self.context), _cells(record, self.choices)
+    def slice_columns(self, records: Iterable[Cells]) -> list[str]:
+        if self.options.slices is not None:
+            return [self._find("slices", name)[0] for name in self.options.slices]
+        values: dict[str, set[str]] = {column: set() for column in self.left_over}
+        for record in records:
+            for column in list(values):
+                value = record.get(column)
+                values[column].add(str(value))
+                if isinstance(value, list | dict | bytes) or len(values[column]) > MOST_SLICE_VALUES:
+                    del values[column]
+        return list(values)
 
-    def right_choice(self, record: Record) -> int:
-        """From a choice's file or column, its letter, or its number. -1 if the cell is empty."""
-        given, choices = record.get(self.answer), _cells(record, self.choices)
-        if given is None or given == "":
-            return -1
+    def slices(self, record: Cells, columns: Iterable[str]) -> dict[str, str]:
+        return {column: "" if record.get(column) is None else str(record[column]) for column in columns}
+
+    def pictures(self, record: Cells) -> tuple[list[Any], list[Any]]:
+        """Those of the context, and those of the choices."""
+        return _filled(record, self.context), _filled(record, self.choices)
+
+    def infer_first(self, answers: Iterable[Any]) -> None:
+        """Only numbers from 0 hold a 0, and only those from 1 reach the number of choices."""
+        if self.first is not None:
+            return
+        count = self.options.choice_count or len(self.choices)
+        numbers = {read_choice(answer) for answer in answers if _is_number(answer)} - {UNLABELLED}
+        if numbers and (0 in numbers) == (count in numbers):
+            raise ZooError(
+                f"the answers in {self.where} may count choices from 0 or from 1. "
+                "Set first_choice=0 or first_choice=1, or use letters."
+            )
+        self.first = int(count in numbers)
+
+    def right_choice(self, record: Cells) -> int:
+        """From a choice's file or column, its letter, or its number. An empty cell or -1 means unlabelled."""
+        given = record.get(self.answer)
+        choices = _filled(record, self.choices)
+        if given is None or given == "" or read_choice(given) == UNLABELLED:
+            return UNLABELLED
         if isinstance(given, str) and given in choices:
             return choices.index(given)
-        if (column := self.columns.get(_plain(str(given)))) in self.choices and len(self.choices) > 1:
-            return self.choices.index(str(column))
-        number = whole_number(given)
-        choice = lettered(given) if number is None else number - self.first
-        if choice not in range(len(choices)):
+        first = self.first or 0
+        column = self.columns.get(_plain(str(given)))
+        choice = self.choices.index(column) if column in self.choices else read_choice(given, first)
+        if choice is None or not 0 <= choice < len(choices):
             raise ZooError(
-                f"the answer {given!r} is none of the choices {self.first} to {self.first + len(choices) - 1}. "
+                f"the answer {given!r} is none of the choices {first} to {first + len(choices) - 1}. "
                 "If they are counted otherwise, set first_choice"
             )
-        return choice or 0
+        return choice
+
+    def _stated_first(self) -> int | None:
+        """A list counts from 0, and numbered columns as they are numbered. Other columns do not say."""
+        if len(self.choices) == 1:
+            return 0
+        numbered = re.search(r"\d+$", self.choices[0])
+        return int(numbered[0]) if numbered else None
 
     def _find(self, option: str, wanted: str | list[str]) -> list[str]:
         if isinstance(wanted, list):
@@ -79,9 +109,21 @@ class Mapper:
         )
 
 
-def _cells(record: Record, columns: list[str]) -> list[Any]:
-    cells = [record.get(column) for column in columns]
-    return [each for cell in cells for each in (cell if isinstance(cell, list) else [cell]) if each not in (None, "")]
+def _filled(record: Cells, columns: list[str]) -> list[Any]:
+    """A puzzle with fewer choices leaves its last cells empty. A gap would shift the rest, and so is refused."""
+    cells: list[Any] = []
+    for column in columns:
+        cell = record.get(column)
+        cells += cell if isinstance(cell, list) else [cell]
+    while cells and cells[-1] in (None, ""):
+        cells.pop()
+    if None in cells or "" in cells:
+        raise ZooError(f"has an empty cell among the pictures of {columns[0]}")
+    return cells
+
+
+def _is_number(value: Any) -> bool:
+    return read_choice(value, first=0) != read_choice(value, first=1)
 
 
 def _plain(column: str) -> str:

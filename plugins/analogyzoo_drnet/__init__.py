@@ -34,7 +34,7 @@ Blocks = Annotated[list[Annotated[list[PositiveInt], Field(min_length=2, max_len
 class Cnn(PanelEncoderOptions):
     """DRNet's convolutional stream. Each block shrinks the panel fourfold."""
 
-    implementation = "analogyzoo_drnet.streams:CnnStream"
+    implementation = "analogyzoo_drnet.model:CnnStream"
 
     name: str = "cnn"
     blocks: Blocks = Field(default=[[64, 64], [64, 16]])
@@ -46,7 +46,7 @@ class Cnn(PanelEncoderOptions):
 class Vit(PanelEncoderOptions):
     """DRNet's transformer stream."""
 
-    implementation = "analogyzoo_drnet.streams:VitStream"
+    implementation = "analogyzoo_drnet.model:VitStream"
 
     name: str = "vit"
     patch: PositiveInt = 20
@@ -67,7 +67,7 @@ class Vit(PanelEncoderOptions):
 class ResNet(PanelEncoderOptions):
     """DCNet's second stream: a ResNet with no pooling in its stem."""
 
-    implementation = "analogyzoo_drnet.streams:ResNetStream"
+    implementation = "analogyzoo_drnet.variants:ResNetStream"
 
     name: str = "resnet"
     stages: Blocks = Field(default=[[64, 3], [128, 4], [256, 6], [512, 3]])
@@ -78,7 +78,7 @@ class ResNet(PanelEncoderOptions):
 class PatchCnn(PanelEncoderOptions):
     """DRNet-P's second stream: one layer of filters on patches that do not overlap, and a linear read-out."""
 
-    implementation = "analogyzoo_drnet.streams:PatchStream"
+    implementation = "analogyzoo_drnet.variants:PatchStream"
 
     name: str = "patch-cnn"
     patch: PositiveInt = 20
@@ -89,7 +89,7 @@ class PatchCnn(PanelEncoderOptions):
 class DualStream(EncoderOptions):
     """Any two encoders side by side, with their vectors fused."""
 
-    implementation = "analogyzoo_drnet.dual_stream:DualStreamEncoder"
+    implementation = "analogyzoo_drnet.model:DualStreamEncoder"
 
     name: str = "dual-stream"
     first: AnyEncoder = Cnn()
@@ -104,7 +104,7 @@ class DualStream(EncoderOptions):
 class RuleExtractor(ReasonerOptions):
     """DRNet's rule extractor and classifier: 1-D convolutions with the grid's cells as channels."""
 
-    implementation = "analogyzoo_drnet.rule_extractor:RuleExtractorReasoner"
+    implementation = "analogyzoo_drnet.model:RuleExtractorReasoner"
 
     name: str = "rule-extractor"
     blocks: Blocks = Field(default=[[64, 128], [128, 64]])

@@ -29,6 +29,7 @@ class KivaSynth(GeneratorOptions):
 
     implementation = "analogyzoo_kiva.generator:KivaGenerator"
     task = TASK
+    style = "kiva"
     format = FORMAT
     writers: ClassVar = {"challenge": "analogyzoo_kiva.writer:write_challenge"}
     labels: ClassVar = {
@@ -63,22 +64,28 @@ class Original(FileOptions):
     download = "Or clone https://github.com/ey242/KiVA"
     terms = "Apache-2.0 (Yiu et al. 2025). The objects come from third-party sets."
     task = TASK
+    style = "kiva"
     format = FORMAT
     test_only = True
+    folder: ClassVar[str]
+    """That of its separate panels in the repository."""
 
     form: Literal["panels", "single-image", "multi-image"] | None = None
     """By default, the first of these that the files hold."""
+    run: str | None = None
+    """Which stitching to read, such as `gpt4`. By default the best labelled and fullest one."""
     answers: Location | None = None
     """A file of answers, for stitched pictures that come with neither their answers nor their separate panels."""
 
     def public_files(self, split: str) -> list[str]:
-        return ["https://github.com/ey242/KiVA/archive/refs/heads/main.zip"] if split == "test" else []
+        return [f"git+https://github.com/ey242/KiVA#transformed objects/{self.folder}"] if split == "test" else []
 
 
 class Kiva(Original):
     """KiVA's 700 trials for children. For testing only."""
 
     official_sizes: ClassVar = {"test": 700}
+    folder = "KiVA"
 
     name: str = "kiva"
 
@@ -87,6 +94,7 @@ class KivaAdults(Original):
     """KiVA's 1,450 harder trials for adults. For testing only."""
 
     official_sizes: ClassVar = {"test": 1450}
+    folder = "KiVA-adults"
 
     name: str = "kiva-adults"
 
@@ -98,6 +106,7 @@ class KivaChallenge(FileOptions):
     download = "The archives and their JSON files are linked from https://github.com/ey242/KiVA-challenge"
     terms = "CC BY 4.0."
     task = TASK
+    style = "kiva"
     format = FORMAT
     scored_split = "validation"
     official_sizes: ClassVar = {"train": 2752, "validation": 5332, "test": 5332}
@@ -106,15 +115,16 @@ class KivaChallenge(FileOptions):
 
     def public_files(self, split: str) -> list[str]:
         pictures = f"https://storage.googleapis.com/kiva-challenge-bucket/{split}.zip"
-        return [pictures] + [f"https://storage.googleapis.com/kiva-key-bucket/{split}.json"] * (split != "test")
+        answers = f"https://storage.googleapis.com/kiva-key-bucket/{split}.json"
+        return [pictures] if split == "test" else [answers, pictures]
 
     def official_keys(self, slices: Mapping[str, str]) -> list[str]:
-        level, domain = slices.get("level"), slices.get("domain")
-        return [
-            "kiva-overall",
-            *([f"{level}_overall"] if level else []),
-            *([f"{level}_{domain}"] if level and domain else []),
-        ]
+        keys = ["kiva-overall"]
+        if level := slices.get("level"):
+            keys.append(f"{level}_overall")
+            if domain := slices.get("domain"):
+                keys.append(f"{level}_{domain}")
+        return keys
 
     def submitted(self, id: str, choice: int) -> dict[str, str | int]:
         return {"id": id, "answer": LETTERS[choice]}

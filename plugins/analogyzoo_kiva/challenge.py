@@ -4,16 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from analogyzoo.data import (
-    GENERATED,
-    IMAGE_SUFFIXES,
-    Entry,
-    FileBenchmark,
-    Puzzle,
-    open_image,
-    read_json,
-    split_named,
-)
+from analogyzoo.data import Entry, FileBenchmark, Puzzle, open_images, read_index, split_named
 from analogyzoo.plugin import ZooError
 from analogyzoo_kiva import LETTERS
 from analogyzoo_kiva.stitched import unstitch
@@ -28,10 +19,9 @@ class ChallengeReader(FileBenchmark):
 
     def find(self) -> Iterator[Entry]:
         folders: dict[PurePosixPath, dict[str, str]] = {}
-        for name in self.source.names:
+        for name in self.source.pictures():
             path = PurePosixPath(name)
-            if path.suffix.lower() in IMAGE_SUFFIXES:
-                folders.setdefault(path.parent, {})[path.stem] = name
+            folders.setdefault(path.parent, {})[path.stem] = name
         for folder, pictures in folders.items():
             named = split_named((folder.name or self.source.path.name).partition(".")[0])
             if split := named or ("validation" if not folder.name and ANNOTATIONS in self.source else None):
@@ -41,9 +31,10 @@ class ChallengeReader(FileBenchmark):
                     yield Entry(id, split, (pictures.get(id, str(folder / f"{id}.jpg")),), facts)
 
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
-        record, picture = entry.facts, open_image(contents[0])
-        if GENERATED in (record or ()) or GENERATED.encode() in contents[0][:1024]:
-            raise self.refuse_generated()
+        record = entry.facts
+        [picture] = open_images(entry.files, contents)
+        self.refuse_if_generated(record or {})
+        self.refuse_if_generated(contents[0][:1024])
         if record is None and entry.split != "test":
             raise ZooError(f"its answer is in {entry.split}.json, which should lie beside the folder")
         if record is not None and record.get("correct") not in LETTERS:
@@ -59,12 +50,14 @@ class ChallengeReader(FileBenchmark):
         inside = (known.get(str(place / file).lower()) for place in (folder, *folder.parents) for file in files)
         beside = (path for file in files if (path := self.source.path.with_name(file)).is_file())
         if name := next(filter(None, inside), None):
-            where, content = self.source.show(name), self.source.read_one(name)
+            where = self.source.show(name)
+            content = self.source.read_one(name)
         elif outside := next(beside, None):
-            where, content = str(outside), outside.read_bytes()
+            where = str(outside)
+            content = outside.read_bytes()
         else:
             return None
-        records = read_json(content, where)
-        if not isinstance(records, dict) or not all(isinstance(record, dict) for record in records.values()):
+        records = list(read_index(content, where).values())
+        if not all("id" in record for record in records):
             raise ZooError(f"{where} should be one JSON object that maps each trial's id to its record.")
-        return records
+        return {str(record["id"]): record for record in records}

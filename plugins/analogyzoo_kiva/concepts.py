@@ -18,7 +18,9 @@ DOMAINS = REFLECT, ROTATION, RESIZING, COLOUR, COUNTING = (
     "Colour",
     "Counting",
 )
-EASY, FUNCTIONS, COMPOSITE = "kiva", "kiva-functions", "kiva-functions-compositionality"
+EASY = "kiva"
+FUNCTIONS = "kiva-functions"
+COMPOSITE = "kiva-functions-compositionality"
 MAX_COUNT = 9
 PARAMETERS = {
     COUNTING: ("+1", "+2", "-1", "-2", "x2", "x3", "d2", "d3"),
@@ -49,20 +51,20 @@ class Concept(NamedTuple):
         return ",".join(domain + parameter for domain, parameter in sorted(self.change.items()))
 
 
-class State(NamedTuple):
+class PanelState(NamedTuple):
     """All that a panel shows of its object."""
 
     matrix: Matrix = (1, 0, 0, 1)
     copies: int = 1
     tint: str | None = None
 
-    def after(self, change: Change) -> "State":
+    def after(self, change: Change) -> "PanelState":
         matrix = self.matrix
         for domain in (REFLECT, ROTATION, RESIZING):
             if domain in change:
                 matrix = _product(_matrix_of(domain, change[domain]), matrix)
         count = counted(self.copies, change[COUNTING]) if COUNTING in change else self.copies
-        return State(matrix, count, change.get(COLOUR, self.tint))
+        return PanelState(matrix, count, change.get(COLOUR, self.tint))
 
 
 def counted(count: int, parameter: str) -> int:
@@ -96,7 +98,8 @@ def _matrix_of(domain: str, parameter: str) -> Matrix:
 
 @cache
 def _product(left: Matrix, right: Matrix) -> Matrix:
-    (a, b, c, d), (e, f, g, h) = left, right
+    (a, b, c, d) = left
+    (e, f, g, h) = right
     w, x, y, z = (round(entry, 6) + 0.0 for entry in (a * e + b * g, a * f + b * h, c * e + d * g, c * f + d * h))
     return w, x, y, z
 

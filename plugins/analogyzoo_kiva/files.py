@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from analogyzoo.data import Question, open_image, open_images
+from analogyzoo.data import Question, open_images
 from analogyzoo.plugin import ZooError
 from analogyzoo_kiva import TASK
 from analogyzoo_kiva.stitched import unstitch
@@ -10,7 +10,8 @@ from analogyzoo_kiva.trial_names import PANEL_NAME, ROLES
 
 
 def read_stitched(path: Path) -> Question:
-    return Question(TASK.grid, unstitch(open_image(path.read_bytes())))
+    [picture] = open_images([path.name], [path.read_bytes()])
+    return Question(TASK.grid, unstitch(picture))
 
 
 def read_panel_folder(path: Path) -> Question | None:

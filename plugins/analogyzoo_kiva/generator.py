@@ -18,7 +18,7 @@ from analogyzoo_kiva.concepts import (
     RESIZING,
     Change,
     Concept,
-    State,
+    PanelState,
     pose_of,
     scales_of,
 )
@@ -26,6 +26,7 @@ from analogyzoo_kiva.objects import FolderObjects, Objects, ProceduralObjects
 from analogyzoo_kiva.render import Sprite, draw_panel, roughen, shrink_to_fit
 from analogyzoo_kiva.trials import plan_trial
 
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 TINT_CLASSES = (None, *PARAMETERS[COLOUR])
 
 
@@ -33,7 +34,7 @@ class Trial(NamedTuple):
     concept: Concept
     objects: tuple[str, str]
     """That of A and B, and that of C and the options."""
-    states: list[State]
+    states: list[PanelState]
     """A, B, C and the three options."""
     changes: list[Change]
     """From A to B, and from C to each option."""
@@ -70,7 +71,8 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         return digest(super().stamp(), self.objects.stamp)
 
     def sample(self, random: Random, split: str, index: int) -> Trial:
-        options, concept = self.options, self.concepts[index % len(self.concepts)]
+        options = self.options
+        concept = self.concepts[index % len(self.concepts)]
         plan = plan_trial(random, concept, options.wrong_choices == "balanced", options.no_change)
         order = random.sample(range(3), 3)
         states = plan.states
@@ -89,16 +91,13 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         for canvases, trial in zip(pixels, puzzles, strict=True):
             sprites = [Sprite(self.objects.ink(name)) for name in trial.objects]
             for place, state in enumerate(trial.states):
-                draw_panel(canvases[place], sprites[place >= 2], state, trial.zoom, trial.columns)
+                draw_panel(canvases[place], sprites[0 if place < 2 else 1], state, trial.zoom, trial.columns)
             if trial.rough is not None:
                 roughen(canvases, np.random.default_rng(trial.rough))
         if format.channels == 3:
             return pixels
-        return (
-            np.einsum("bpchw,c->bphw", pixels, np.array([0.299, 0.587, 0.114], np.float32))
-            .round()
-            .astype(np.uint8)[:, :, None]
-        )
+        grey = np.einsum("bpchw,c->bphw", pixels, LUMA).round().astype(np.uint8)
+        return grey[:, :, None]
 
     def rules(self, split: Split, index: int) -> dict[str, str]:
         return self.concepts[index % len(self.concepts)].change

@@ -1,7 +1,7 @@
 """The objects that trials show. Each belongs to one split only."""
 
 from abc import ABC, abstractmethod
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from random import Random
 
@@ -21,14 +21,15 @@ class Objects(ABC):
     stamp: str = ""
 
     def __init__(self) -> None:
-        self._asymmetry = cache(lambda name: asymmetry(self.ink(name)))
+        self._asymmetries: dict[str, float] = {}
 
     @abstractmethod
     def ink(self, name: str) -> Array:
         """uint8 `[side, side, 4]`: how much it darkens a white ground in red, green and blue, and its opacity."""
 
     def pick_two(self, random: Random, split: str, min_asymmetry: float) -> tuple[str, str]:
-        names, picked = self.names[split], list[str]()
+        names = self.names[split]
+        picked: list[str] = []
         draws = (random.choice(names) for _ in range(50 * len(names)))
         for name in draws:
             if name not in picked and (not min_asymmetry or self._asymmetry(name) >= min_asymmetry):
@@ -38,6 +39,11 @@ class Objects(ABC):
         raise ZooError(
             f"objects: fewer than two of the {split} objects are asymmetric enough to flip or turn. Add more."
         )
+
+    def _asymmetry(self, name: str) -> float:
+        if name not in self._asymmetries:
+            self._asymmetries[name] = asymmetry(self.ink(name))
+        return self._asymmetries[name]
 
 
 class ProceduralObjects(Objects):
@@ -59,7 +65,8 @@ def _procedural_ink(name: str) -> Array:
 class FolderObjects(Objects):
     """Files with the same pixels, or the same name in any case, count as one object. Splits are 70:15:15."""
 
-    SIDE, FEWEST = 300, 6
+    SIDE = 300
+    FEWEST = 6
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -74,7 +81,8 @@ class FolderObjects(Objects):
                 raise ZooError(f"{source.show(file)}: {error}.") from None
             if picture[..., 3].all():  # no transparency, so white is the ground
                 picture[..., 3] = 255 * (picture[..., :3].min(axis=2) < 250)
-            ink, stem = _ink(picture), PurePosixPath(file).stem.lower()
+            ink = _ink(picture)
+            stem = PurePosixPath(file).stem.lower()
             if not ink[..., :3].any():
                 raise ZooError(f"{source.show(file)}: the picture is blank.")
             if stem not in stems:

@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 from PIL.Image import Image
 
-from analogyzoo.data import Entry, FileBenchmark, Puzzle, lettered, open_images, read_index, to_panels
+from analogyzoo.data import Entry, FileBenchmark, Puzzle, open_images, read_choice, read_index, to_panels
 from analogyzoo.plugin import PanelFormat, ZooError
 from analogyzoo_kiva import Original
 from analogyzoo_kiva.stitched import split_pair, unstitch
@@ -31,6 +31,8 @@ class OriginalReader(FileBenchmark):
 
     def find(self) -> Iterator[Entry]:
         forms = {"panels": self._separate, "single-image": self._single, "multi-image": self._multi}
+        if self.options.run:
+            del forms["panels"]
         found = (list(find()) for form, find in forms.items() if self.options.form in (form, None))
         return iter(next(filter(None, found), []))
 
@@ -38,18 +40,37 @@ class OriginalReader(FileBenchmark):
         stitched = self.entries[split][0].facts["form"] != "panels"
         return self.options.official_sizes[split] * (REPEATS if stitched else 1)
 
+    def own_id(self, given: str, split: str | None) -> str:
+        """Each stitching has the options in its own order, so a trial's name alone serves only if the run is clear."""
+        path = PurePosixPath(given.replace("\\", "/"))
+        match = SINGLE_NAME.fullmatch(path.name) or SINGLE_NAME.fullmatch(f"{path.name}.jpg")
+        if not match or self.entries["test"][0].facts["form"] == "panels":
+            return given
+        if prefix := _run_prefix(_run_folder(path)):
+            return prefix + match["id"]
+        if len(self._runs_at_hand) > 1:
+            raise ZooError(
+                f"the id {given} could be of any of the stitchings {', '.join(self._runs_at_hand)}, whose options are "
+                "in other orders. Say which one was shown, as with form=single-image run=gpt4."
+            )
+        return self.entries["test"][0].facts["prefix"] + match["id"]
+
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
-        pictures, answer = open_images(entry.files, contents), entry.facts.get("answer")
+        pictures = open_images(entry.files, contents)
+        answer = entry.facts.get("answer")
         match entry.facts["form"]:
             case "panels":
                 a, b, c, right, wrong = pictures
                 order = Random(entry.id).sample(range(3), 3)
                 options = (right, wrong, c)  # the third option is "no change"
-                panels, answer = [a, b, c, *(options[place] for place in order)], order.index(0)
+                panels = [a, b, c, *(options[place] for place in order)]
+                answer = order.index(0)
             case "single-image":
-                panels, pictures = unstitch(pictures[0]), pictures[1:]
+                panels = unstitch(pictures[0])
+                pictures = pictures[1:]
             case _:
-                (example, *pairs), pictures = map(split_pair, pictures[:4]), pictures[4:]
+                (example, *pairs) = map(split_pair, pictures[:4])
+                pictures = pictures[4:]
                 panels = [*example, pairs[0][0], *(option for _, option in pairs)]
         if answer is None:
             answer = _nearest(panels[3:], pictures[0]) if pictures else -1
@@ -59,7 +80,8 @@ class OriginalReader(FileBenchmark):
         return {name: match for name in self.source.names if (match := pattern.fullmatch(name.rpartition("/")[2]))}
 
     def _separate(self) -> Iterator[Entry]:
-        roles, matches = ROLES[self.options.name], self._matches(PANEL_NAME)
+        roles = ROLES[self.options.name]
+        matches = self._matches(PANEL_NAME)
         trials: dict[tuple[PurePosixPath, str], dict[str, str]] = defaultdict(dict)
         for name, match in matches.items():
             trials[PurePosixPath(name).parent, match["trial"]][match["role"].lower()] = name
@@ -71,7 +93,7 @@ class OriginalReader(FileBenchmark):
 
     def _single(self) -> Iterator[Entry]:
         for name, match in self._one_run(self._matches(SINGLE_NAME)).items():
-            yield self._stitched("single-image", match, (name,), lettered(match["letter"]))
+            yield self._stitched("single-image", name, match, (name,), read_choice(match["letter"]))
 
     def _multi(self) -> Iterator[Entry]:
         run = self._one_run(self._matches(MULTI_NAME))
@@ -81,28 +103,53 @@ class OriginalReader(FileBenchmark):
             roles = {role: by_role.get((id, role)) for role in ("train", "test0", "test1", "test2")}
             roles["train"] = roles["train"] or by_role.get((match["trial"], "train"))  # the release shares it
             files = (file or str(PurePosixPath(name).with_name(f"{id}_{role}.jpg")) for role, file in roles.items())
-            yield self._stitched("multi-image", match, tuple(files), None)
+            yield self._stitched("multi-image", name, match, tuple(files), None)
 
-    def _one_run(self, matches: Matches) -> Matches:
-        """The repository stitched the trials anew for each model. This takes the best labelled, fullest such run."""
+    def _runs(self, matches: Matches) -> dict[PurePosixPath, Matches]:
+        """The repository stitched the trials anew for each model. These are this benchmark's runs, by folder."""
         runs: dict[PurePosixPath, Matches] = defaultdict(dict)
         for name, match in matches.items():
-            folder = PurePosixPath(self.source.path.as_posix(), name).parent
-            runs[folder.parent if DOMAIN_FOLDER.fullmatch(folder.name) else folder][name] = match
-        ours = [
-            run
+            runs[self._folder_of(name)][name] = match
+        for_children = self.options.name == "kiva"
+        return {
+            folder: run
             for folder, run in runs.items()
             if not folder.name.endswith("no_change")  # there, the unchanged option is the right one
-            and all(CHILDREN_CONCEPT.fullmatch(match["concept"]) for match in run.values())
-            == (self.options.name == "kiva")
-        ]
-        return max(ours, key=lambda run: (sum("_(" in name for name in run), len(run)), default={})
+            and all(CHILDREN_CONCEPT.fullmatch(match["concept"]) for match in run.values()) == for_children
+        }
 
-    def _stitched(self, form: str, match: re.Match[str], files: tuple[str, ...], answer: int | None) -> Entry:
+    def _one_run(self, matches: Matches) -> Matches:
+        runs = self._runs(matches)
+        wanted = [run for folder, run in runs.items() if self.options.run in (None, folder.name)]
+        if runs and not wanted and self.options.form:
+            known = ", ".join(folder.name for folder in runs)
+            raise ZooError(f"run: {self.source.path} has no stitching '{self.options.run}', only: {known}.")
+        return max(wanted, key=lambda run: (sum("_(" in name for name in run), len(run)), default={})
+
+    def _folder_of(self, name: str) -> PurePosixPath:
+        return _run_folder(PurePosixPath(self.source.path.as_posix(), name))
+
+    def _stitched(
+        self, form: str, name: str, match: re.Match[str], files: tuple[str, ...], answer: int | None
+    ) -> Entry:
         """Its answer is in its name or in a file, or else is the option that looks like the separate right one."""
-        answer = self._answers.get(match["id"], answer)
-        right = self._right_options.get(match["trial"]) if answer is None else None
-        return Entry(match["id"], "test", (*files, right) if right else files, _facts(form, match) | {"answer": answer})
+        if answer is None:
+            answer = self._answers.get(match["id"])
+        if answer is None and match["trial"] in self._right_options:
+            files += (self._right_options[match["trial"]],)
+        prefix = _run_prefix(self._folder_of(name))
+        return Entry(prefix + match["id"], "test", files, _facts(form, match) | {"answer": answer, "prefix": prefix})
+
+    @cached_property
+    def _runs_at_hand(self) -> list[str]:
+        """Those that the options `form` and `run` leave open."""
+        patterns = {"single-image": SINGLE_NAME, "multi-image": MULTI_NAME}
+        return [
+            f"{form} {folder.name}"
+            for form, pattern in patterns.items()
+            for folder in self._runs(self._matches(pattern))
+            if self.options.form in (None, form) and self.options.run in (None, folder.name)
+        ]
 
     @cached_property
     def _right_options(self) -> dict[str, str]:
@@ -118,11 +165,22 @@ class OriginalReader(FileBenchmark):
         answers = {}
         for name, content in files.items():
             for place, record in read_index(content, name).items():
-                answer = lettered(record.get("correct", record.get("answer")))
-                if answer not in range(3) or "id" not in record:
+                letter = str(record.get("correct", record.get("answer")))
+                answer = read_choice(letter)
+                if answer not in range(3) or not letter.strip("(). ").isalpha() or "id" not in record:
                     raise ZooError(f"{name}, {place}: needs an `id`, and (A), (B) or (C) as `correct` or `answer`.")
                 answers[re.sub(r"(_single)?\.jpg$", "", str(record["id"]))] = answer or 0
         return answers
+
+
+def _run_folder(file: PurePosixPath) -> PurePosixPath:
+    return file.parent.parent if DOMAIN_FOLDER.fullmatch(file.parent.name) else file.parent
+
+
+def _run_prefix(folder: PurePosixPath) -> str:
+    """Such as `single_image/gpt4/`, which begins each id of that run. Empty outside the repository's layout."""
+    match = re.search(r"(?:^|/)((?:single|multi)_image/(?:\w+_prompting/)?[^/]+)$", folder.as_posix())
+    return f"{match[1]}/" if match else ""
 
 
 def _facts(form: str, match: re.Match[str]) -> dict[str, object]:

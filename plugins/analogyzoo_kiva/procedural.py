@@ -32,7 +32,8 @@ def _colour(random: np.random.Generator) -> Array:
 
 def _add_piece(random: np.random.Generator, heap: Array, palette: list[Array], offset: Array, reach: float) -> None:
     paint = (*(palette[random.integers(len(palette))] * random.uniform(0.8, 1.1)).clip(0, 240).tolist(), 255)
-    centre, kind = offset + _CANVAS / 2, random.random()
+    centre = offset + _CANVAS / 2
+    kind = random.random()
     corners = (centre + random.uniform(-reach, reach, (random.integers(3, 7), 2))).astype(np.int32)
     if kind < 0.4:
         axes = (int(reach), int(reach * random.uniform(0.25, 1)))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from analogyzoo.data import Array
-from analogyzoo_kiva.concepts import Matrix, State
+from analogyzoo_kiva.concepts import Matrix, PanelState
 
 TINTS = {"Red": (255, 0, 0), "Green": (0, 128, 0), "Blue": (0, 0, 255), "Yellow": (255, 255, 50)}
 
@@ -24,7 +24,7 @@ class Sprite:
         self.shrunk = cache(lambda width, height: cv2.resize(ink, (width, height), interpolation=cv2.INTER_AREA))
 
 
-def draw_panel(canvas: Array, sprite: Sprite, state: State, zoom: float, columns: int) -> None:
+def draw_panel(canvas: Array, sprite: Sprite, state: PanelState, zoom: float, columns: int) -> None:
     """Paint on a white uint8 `[3, size, size]`. `zoom` is the object's share of its cell at scale 1."""
     size = canvas.shape[1]
     cell = size // columns
@@ -44,7 +44,8 @@ def draw_panel(canvas: Array, sprite: Sprite, state: State, zoom: float, columns
 
 def roughen(canvases: Array, random: np.random.Generator) -> None:
     """Shift, turn and scale each of the panels `[P, 3, size, size]` very slightly, and compress it as JPEG."""
-    size, quality = canvases.shape[2], [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(75, 100))]
+    size = canvases.shape[2]
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(75, 100))]
     for canvas in canvases:
         turn, zoom, *shift = random.normal(0, [0.4, 0.006, size / 300, size / 300])
         matrix = cv2.getRotationMatrix2D((size / 2, size / 2), turn, 1 + zoom)

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from analogyzoo.data import Array, on_white
+from analogyzoo.data import Array
 from analogyzoo.plugin import ZooError
 
 SIZE = WIDTH, HEIGHT = 3795, 1600
 """The challenge's picture, whose frames are drawn over the outermost pixels of its panels."""
-PANEL, BAR = 600, 5
+PANEL = 600
+BAR = 5
 BOXES = (50, 1295, 2540)
 CORNERS = ((1295, 50), (1900, 50), (50, 830), *((left + PANEL + BAR, 830) for left in BOXES))
 Square = tuple[float, float, float]
@@ -22,7 +23,6 @@ Square = tuple[float, float, float]
 
 def unstitch(picture: Image.Image) -> list[Image.Image]:
     """A, B, C and the three options, from a picture at any scale."""
-    picture = on_white(picture)
     squares = _find_squares(np.asarray(picture.convert("L")) < 200)
     if abs(picture.width / picture.height * HEIGHT / WIDTH - 1) < 0.004:
         scale = picture.width / WIDTH
@@ -71,7 +71,8 @@ def _find_squares(dark: Array) -> list[Square]:
         lines = _runs(dark[inside : inside + (right - left) * 2 // 5].mean(axis=0) > 0.98)
         if len(lines) < 9:
             raise ZooError("not a stitched KiVA trial: its framed pairs have no dividing lines")
-        first, (start, end) = _nearest(lines, left)[1], _nearest(lines, (left + right) / 2)
+        first = _nearest(lines, left)[1]
+        (start, end) = _nearest(lines, (left + right) / 2)
         if len(squares) == 2:
             squares.append((first, inside, start - first))
         squares.append((end, inside, squares[2][2]))
@@ -92,7 +93,6 @@ def _cut(picture: Image.Image, square: Square, rim: int | None) -> Image.Image:
 
 def split_pair(picture: Image.Image) -> list[Image.Image]:
     """The panels either side of the bar in one picture of a multi-image trial. A label may lie below them."""
-    picture = on_white(picture)
     dark = np.asarray(picture.convert("L")) < 100
     bars = _runs(dark[: picture.width // 3].mean(axis=0) > 0.98)
     if not bars:

@@ -14,7 +14,7 @@ from analogyzoo_kiva.concepts import (
     ROTATION,
     Change,
     Concept,
-    State,
+    PanelState,
     counted,
 )
 
@@ -32,13 +32,13 @@ START_SCALES = ("1XY", "0.8XY", "1.2XY", "0.8X", "1.2X", "0.8Y", "1.2Y")
 class Plan(NamedTuple):
     """A trial's rows, as a start state and a change each."""
 
-    example: State
-    test: State
+    example: PanelState
+    test: PanelState
     options: list[Change]
     """The right one, which is also the example's, comes first."""
 
     @property
-    def states(self) -> list[State]:
+    def states(self) -> list[PanelState]:
         """A, B, C and the options."""
         return [
             self.example,
@@ -51,7 +51,8 @@ class Plan(NamedTuple):
 def plan_trial(random: Random, concept: Concept, balanced: bool, no_change: float) -> Plan:
     """A plan in which only the first option can be defended."""
     varied = random.choice(list(concept.change))  # both wrong options miss the same domain
-    unchanged, answer = random.random() < no_change, random.randrange(3)
+    unchanged = random.random() < no_change
+    answer = random.randrange(3)
     while True:
         example, test = _starts(random, concept)
         if balanced:  # the options are drawn before it is known which is right
@@ -67,9 +68,10 @@ def plan_trial(random: Random, concept: Concept, balanced: bool, no_change: floa
             return plan
 
 
-def _starts(random: Random, concept: Concept) -> tuple[State, State]:
+def _starts(random: Random, concept: Concept) -> tuple[PanelState, PanelState]:
     """The states of A and C: the same at the easy level, and different in each domain at the others."""
-    easy, starts = concept.level == EASY, [State(), State()]
+    easy = concept.level == EASY
+    starts = [PanelState(), PanelState()]
     for domain in sorted(concept.change):  # Resizing comes before Rotation, so a stretch turns with its object
         parameter = concept.change[domain]
         if easy and domain not in (COUNTING, COLOUR):
@@ -101,7 +103,7 @@ def _parameters(concept: Concept, domain: str) -> tuple[str, ...]:
     return (EASY_PARAMETERS if narrow else PARAMETERS)[domain]
 
 
-def _mistakes(random: Random, concept: Concept, varied: str, test: State) -> list[Change]:
+def _mistakes(random: Random, concept: Concept, varied: str, test: PanelState) -> list[Change]:
     right = concept.change[varied]
     wrong: list[str | None] = [
         random.choice([other for other in _parameters(concept, varied) if other != right]),

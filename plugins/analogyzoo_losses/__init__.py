@@ -1,8 +1,10 @@
-"""Losses over a puzzle's choices."""
+"""Losses over a puzzle's choices, and one that learns from its labels."""
 
-from pydantic import NonNegativeFloat, PositiveFloat
+from typing import Literal, Self
 
-from analogyzoo.plugin import Component, LossOptions, Recipe, hookimpl
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from analogyzoo.plugin import Component, Label, LossOptions, Options, Recipe, hookimpl, refuse
 
 
 class Contrastive(LossOptions):
@@ -58,6 +60,55 @@ class BinaryCrossEntropy(OnLogits):
     name: str = "binary-cross-entropy"
 
 
+class Head(Options):
+    """A linear read-out of one label."""
+
+    label: str
+    weight: PositiveFloat = 1.0
+    source: Literal["features", "relations"] | None = None
+    """By default the encoder's features for panel labels, and else the reasoner's relations if it has any."""
+    groups: PositiveInt = 1
+    at: list[NonNegativeInt] | None = None
+    """The source is cut into `groups` equal parts, and field i of the label is read from part `at[i]`."""
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if max(self.at or [0]) >= self.groups:
+            raise refuse("at", f"there are only {self.groups} groups, counted from 0.")
+        return self
+
+
+class Auxiliary(LossOptions):
+    """Predicts a benchmark's labels from the features or the relations. Use it beside a loss on the scores."""
+
+    implementation = "analogyzoo_losses.auxiliary:AuxiliaryLoss"
+    trains_scores = False
+
+    name: str = "auxiliary"
+    heads: list[Head] = Field(default_factory=list)
+    """By default, one for every label that the benchmark declares. A head whose label it lacks is skipped."""
+
+    def heads_for(self, declared: dict[str, Label]) -> list[Head]:
+        return self.heads or [Head(label=name) for name in declared]
+
+    def labels_used(self, declared: dict[str, Label]) -> list[str]:
+        return [head.label for head in self.heads_for(declared)]
+
+    def objection(self, recipe: Recipe) -> str | None:
+        declared = recipe.declared_labels
+        if not declared and not self.heads:
+            return f"'auxiliary' learns from labels, and '{recipe.benchmark.name}' declares none."
+        for head in self.heads:
+            label = declared.get(head.label)
+            if label is None:
+                continue
+            if head.at is not None and len(head.at) != label.fields:
+                return f"the label '{head.label}' has {label.fields} fields, so `at` needs as many groups."
+            if head.source == "relations" and label.axis == "panel":
+                return f"the label '{head.label}' describes panels, so it must be read from the features."
+        return None
+
+
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [Contrastive, Triplet, CrossEntropy, BinaryCrossEntropy]
+    return [Contrastive, Triplet, CrossEntropy, BinaryCrossEntropy, Auxiliary]

@@ -1,33 +1,17 @@
-"""The paired ViT: Salvà Soler's 2nd-place entry in the KiVA challenge at ICCV 2025, and its subtraction baseline.
+"""The paired ViT: Salvà Soler's 2nd-place entry in the KiVA challenge at ICCV 2025.
 
 The author's code is `jsalvasoler/kiva-iccv`. docs/papers.md lists where it and the report differ, and which we follow.
 """
 
-from typing import Literal
-
 from pydantic import NonNegativeFloat, PositiveInt
 
-from analogyzoo.plugin import Component, EncoderOptions, Probability, ReasonerOptions, Resize, hookimpl
+from analogyzoo.plugin import BackboneOptions, Component, Probability, ReasonerOptions, hookimpl
 
 
-class Backbone(EncoderOptions):
-    backbone: str
-    """A timm model's name."""
-    pretrained: bool = True
-    size: PositiveInt = 224
-    resize: Resize = "bilinear"
-    normalization: Literal["weights", "imagenet"] = "weights"
-    """The statistics that the backbone's weights were trained with, or ImageNet's whatever those were."""
-
-    @property
-    def pretrained_backbone(self) -> str | None:
-        return self.backbone if self.pretrained else None
-
-
-class PairedVit(Backbone):
+class PairedVit(BackboneOptions):
     """A timm ViT that reads all the panels of a row as one sequence."""
 
-    implementation = "analogyzoo_paired_vit.paired_vit:PairedVitEncoder"
+    implementation = "analogyzoo_paired_vit.model:PairedVitEncoder"
 
     name: str = "paired-vit"
     backbone: str = "vit_small_patch16_224"
@@ -43,21 +27,10 @@ class PairedVit(Backbone):
         return True
 
 
-class Timm(Backbone):
-    """Any timm backbone, on one panel at a time."""
-
-    implementation = "analogyzoo_paired_vit.backbone:TimmEncoder"
-
-    name: str = "timm"
-    backbone: str = "resnet18"
-    pooled: bool = True
-    """One vector for each panel, or else the backbone's last feature map."""
-
-
 class Cosine(ReasonerOptions):
     """Scores a choice by the cosine between the last row's relation and that of the rows above."""
 
-    implementation = "analogyzoo_paired_vit.cosine:CosineReasoner"
+    implementation = "analogyzoo_paired_vit.model:CosineReasoner"
     gives_context = True
 
     name: str = "cosine"
@@ -67,4 +40,4 @@ class Cosine(ReasonerOptions):
 
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [PairedVit, Timm, Cosine]
+    return [PairedVit, Cosine]

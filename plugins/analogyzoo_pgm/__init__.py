@@ -1,6 +1,5 @@
 """Readers for DeepMind's PGM (Barrett et al. 2018) and VAP (Hill et al. 2019)."""
 
-import re
 from typing import ClassVar, Literal
 
 from analogyzoo.plugin import Component, FileFormat, FileOptions, Label, PanelFormat, Task, hookimpl, regime
@@ -8,6 +7,7 @@ from analogyzoo.plugin import Component, FileFormat, FileOptions, Label, PanelFo
 BUCKET = "https://console.cloud.google.com/storage/browser/ravens-matrices"
 BITS = Label("puzzle", "flags", size=12)
 """Which objects, attributes and relations a puzzle's rules have."""
+PGM_TASK = Task(rows=3, columns=3, choices=8, column_rules=True)
 VAP_TASK = Task(rows=2, columns=3, choices=4)
 
 
@@ -19,18 +19,18 @@ class DeepMind(FileOptions):
     code: ClassVar[str]
     """The regime as its archive and its files name it."""
 
-    def own_id(self, given: str) -> str:
-        """Other code knows a puzzle by its file."""
-        match = re.search(r"_(\d+)(\.npz)?$", given)
-        return match[1] if match else given
+    @property
+    def withheld(self) -> set[str]:
+        return set() if self.code == "neutral" else {self.name}
 
 
 class Pgm(DeepMind):
     """PGM (Barrett et al. 2018): 3x3 matrices whose rules run along rows or columns."""
 
     implementation = "analogyzoo_pgm.reader:PgmReader"
+    style = "pgm"
     download = f"Sign in to Google, and take the archive from {BUCKET}"
-    task = Task(rows=3, columns=3, choices=8, column_rules=True)
+    task = PGM_TASK
     official_sizes: ClassVar = {"train": 1_200_000, "validation": 20_000, "test": 200_000}
 
     def public_files(self, split: str) -> list[str]:
@@ -41,6 +41,7 @@ class Vap(DeepMind):
     """VAP (Hill et al. 2019): a relation carried from one row of three to another."""
 
     implementation = "analogyzoo_pgm.reader:VapReader"
+    style = "vap"
     download = f"Sign in to Google, and take the archive from {BUCKET}/analogies"
     task = VAP_TASK
 
@@ -78,4 +79,4 @@ def analogyzoo_components() -> list[type[Component]]:
 
 @hookimpl
 def analogyzoo_formats() -> list[FileFormat]:
-    return [FileFormat("a VAP .npz", (".npz",), "analogyzoo_pgm.reader:read_question")]
+    return [FileFormat("a PGM or VAP .npz", (".npz",), "analogyzoo_pgm.reader:read_question")]

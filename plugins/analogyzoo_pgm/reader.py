@@ -1,24 +1,15 @@
 """`PGM_<regime>_<split>_<id>.npz` and `analogy_<regime>_<split>_<lbc|normal>_<id>.npz`."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import numpy as np
 
-from analogyzoo.data import (
-    Array,
-    ArrayBenchmark,
-    Arrays,
-    Question,
-    Split,
-    grey_panels,
-    read_arrays,
-    split_named,
-    to_images,
-)
+from analogyzoo.data import Array, ArrayBenchmark, Question, Split, split_named
 from analogyzoo.plugin import ZooError
-from analogyzoo_pgm import VAP_TASK, DeepMind, Vap
+from analogyzoo_pgm import PGM_TASK, VAP_TASK, DeepMind, Vap
 
 BITS = {
     "object": ("shape", "line"),
@@ -53,12 +44,25 @@ class PgmReader(ArrayBenchmark):
     def identify(self, folder: str, file: str) -> tuple[str, str] | None:
         match = self.pattern.fullmatch(file)
         split = match and split_named(match[1])
-        return (match[2], split) if match and split else None
+        return (self.row_id(folder, int(match[2]), split), split) if match and split else None
+
+    @staticmethod
+    def in_order(image: Array) -> Array:
+        """The files declare `(H, W, P)`, but store the panels one after another all the same."""
+        declared_last = image.ndim == 3 and image.shape[0] == image.shape[1] != image.shape[2]
+        return image.reshape(-1, *image.shape[:2]) if declared_last else image
+
+    def own_id(self, given: str, split: str | None) -> str:
+        """Other code knows a puzzle by its file, or by its number within a split."""
+        file = PureWindowsPath(given).name.removesuffix(".npz")
+        if identity := self.identify("", f"{file}.npz"):
+            return identity[0]
+        return self.row_id("", int(given), split) if split and given.isdecimal() else given
 
     def wants_archive(self, name: str) -> bool:
         return PurePosixPath(name).name.lower().startswith(f"{self.options.code}.")
 
-    def describe(self, id: str, arrays: Arrays) -> tuple[dict[str, str], dict[str, Array]]:
+    def describe(self, id: str, arrays: Mapping[str, Array]) -> tuple[dict[str, str], dict[str, Array]]:
         stored = np.atleast_2d(arrays[TRIPLES])
         if stored.ndim != 2 or len(stored) > 4 or stored.shape[1] != len(BIT_NAMES):
             raise ZooError(f"`{TRIPLES}` should have up to 4 rows of 12 bits, not the shape {stored.shape}")
@@ -84,11 +88,14 @@ class VapReader(PgmReader):
     def file_name(self) -> str:
         return f"analogy_{self.options.code}_SPLIT_{self.options.wrong_choices}_ID.npz"
 
-    def describe(self, id: str, arrays: Arrays) -> tuple[dict[str, str], dict[str, Array]]:
+    def row_id(self, folder: str, number: int, split: str) -> str:
+        id = super().row_id(folder, number, split)
+        return id if self.options.wrong_choices == "lbc" else f"normal-{id}"
+
+    def describe(self, id: str, arrays: Mapping[str, Array]) -> tuple[dict[str, str], dict[str, Array]]:
         slices, labels = super().describe(id, arrays)
         return {"wrong choices": self.options.wrong_choices} | slices, labels
 
 
 def read_question(path: Path) -> Question | None:
-    panels = grey_panels(read_arrays(path.read_bytes(), ["image"])["image"])
-    return Question(VAP_TASK.grid, to_images(panels[:, None])) if len(panels) == VAP_TASK.panels else None
+    return PgmReader.read_question(path, PGM_TASK) or VapReader.read_question(path, VAP_TASK)

@@ -1,11 +1,12 @@
 """Raven-style 3x3 matrices: readers for the RAVEN family, and the `raven-synth` generator."""
 
-from pathlib import PureWindowsPath
+from collections.abc import Sequence
 from typing import ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from analogyzoo.plugin import (
+    BenchmarkOptions,
     Component,
     FileFormat,
     FileOptions,
@@ -17,7 +18,6 @@ from analogyzoo.plugin import (
     refuse,
     regime,
 )
-from analogyzoo_raven.layouts import FILE_NAME, layout_of
 
 TASK = Task(rows=3, columns=3, choices=8)
 FORMAT = PanelFormat(80, 1)
@@ -38,11 +38,16 @@ LABELS = {
 }
 
 
+def _rules_left_out(attributes: Sequence[Attribute], seen_rule: RuleName) -> set[str]:
+    return {f"{attribute} {rule}" for attribute in attributes for rule in get_args(RuleName) if rule != seen_rule}
+
+
 class RavenSynth(GeneratorOptions):
     """Our own RAVEN-style puzzles, with attribute and rule labels."""
 
     implementation = "analogyzoo_raven.generator:RavenGenerator"
     task = TASK
+    style = "raven"
     labels = LABELS
     format = FORMAT
     writers: ClassVar = {"npz": "analogyzoo_raven.writer:write_npz"}
@@ -55,6 +60,15 @@ class RavenSynth(GeneratorOptions):
     """As in A-I-RAVEN, these always follow `seen_rule` in training and validation, and never in the test split."""
     seen_rule: RuleName = "constant"
 
+    @property
+    def withheld(self) -> set[str]:
+        return _rules_left_out(self.held_out, self.seen_rule)
+
+    def withholding_like(self, other: BenchmarkOptions) -> Self:
+        if not isinstance(other, RavenSynth | RavenFamily):
+            return self
+        return self.inferring(held_out=list(other.held_out), seen_rule=other.seen_rule)
+
     @model_validator(mode="after")
     def _check_regime(self) -> Self:
         if "type" in self.held_out and self.seen_rule == "arithmetic":
@@ -65,6 +79,7 @@ class RavenSynth(GeneratorOptions):
 class RavenFamily(FileOptions):
     implementation = "analogyzoo_raven.reader:RavenReader"
     task = TASK
+    style = "raven"
     labels: ClassVar = {"rule": RULE_LABEL}
     format = FORMAT
     official_sizes: ClassVar = {"train": 42_000, "validation": 14_000, "test": 14_000}
@@ -73,11 +88,9 @@ class RavenFamily(FileOptions):
     held_out: ClassVar[tuple[Attribute, ...]] = ()
     seen_rule: ClassVar[RuleName] = "constant"
 
-    def own_id(self, given: str) -> str:
-        """Other code knows a puzzle by its file, such as `center_single/RAVEN_8_test.npz`."""
-        path = PureWindowsPath(given)
-        match = FILE_NAME.fullmatch(f"{path.stem}.npz")
-        return f"{layout_of(path.parent.name)}/{match[1]}" if match else given
+    @property
+    def withheld(self) -> set[str]:
+        return _rules_left_out(self.held_out, self.seen_rule)
 
 
 class Raven(RavenFamily):

@@ -22,7 +22,9 @@ class Target(NamedTuple):
 
 class Editor:
     def __init__(self, random: Random, components: Sequence[Component], rules: Sequence[Rules]) -> None:
-        self.random, self.components, self.rules = random, components, rules
+        self.random = random
+        self.components = components
+        self.rules = rules
 
     def raven(self, answer: Panel) -> list[Panel]:
         """Each wrong choice is one edit away, so the answer is what most choices agree on."""
@@ -88,7 +90,9 @@ class Editor:
 
     def _edits(self, part: Part, target: Target, together: bool) -> Iterator[Edit]:
         """Every unused alternative, in random order. `together` keeps alike the shapes that are alike."""
-        random, component, count = self.random, self.components[target.component], len(part.slots)
+        random = self.random
+        component = self.components[target.component]
+        count = len(part.slots)
         if target.aspect == POSITION:
             for slots in self._slot_sets(target, count):
                 if set(slots) != set(part.slots):
@@ -99,7 +103,8 @@ class Editor:
                 yield partial(Part._replace, slots=slots, looks=looks)
         else:
             shared = together and self.rules[target.component].is_shared(target.aspect)
-            levels, now = component.levels[target.aspect], part.looks[target.aspect]
+            levels = component.levels[target.aspect]
+            now = part.looks[target.aspect]
             others = [[level for level in levels if level != own] for own in (now[:1] if shared else now)]
             while others[0]:
                 new = tuple(unused.pop(random.randrange(len(unused))) for unused in others)
@@ -119,11 +124,12 @@ class Editor:
     def _other_counts(self, part: Part, target: Target, in_pairs: bool = False) -> Iterator[Slots]:
         """Unused slot sets, cycling through the other counts; `in_pairs`, two of one count at a time."""
         slots = len(self.components[target.component].centres)
-        counts = [count for count in range(1, slots + (not in_pairs)) if count != len(part.slots)]
+        most = slots - 1 if in_pairs else slots  # a full grid can be filled in only one way
+        counts = [count for count in range(1, most + 1) if count != len(part.slots)]
         sources = [self._slot_sets(target, count) for count in self.random.sample(counts, len(counts))]
         while sources:
             source = sources.pop(0)
-            if taken := list(islice(source, 1 + in_pairs)):
+            if taken := list(islice(source, 2 if in_pairs else 1)):
                 sources.append(source)
                 yield from taken
 

@@ -64,7 +64,7 @@ class RavenGenerator(GeneratedBenchmark[Matrix]):
         kept = np.full((len(puzzles), 10, 8), np.nan)
         for place, puzzle in enumerate(puzzles):
             classes = [
-                RULE_NAMES.index(name) + 3 * on_position
+                RULE_NAMES.index(name) + (3 if on_position else 0)
                 for rules in puzzle.rules
                 for name, _, on_position in (rules.layout, *rules.looks)
             ]
@@ -90,6 +90,8 @@ def _describe_panels(puzzles: Sequence[Matrix]) -> dict[str, Array]:
         name: tally(name, [level for part in parts for level in part.looks[look]]) / counts
         for look, name in zip(RULED, ("type", "size", "colour"), strict=True)
     }
-    labels["slots"] = tally("slots", [slot for part in parts for slot in part.slots]) + 0 * counts
+    labels["slots"] = np.where(
+        np.isnan(counts), np.nan, tally("slots", [slot for part in parts for slot in part.slots])
+    )
     labels["count"] = counts - 1
     return {name: values.reshape(len(puzzles), 16, -1) for name, values in labels.items()}

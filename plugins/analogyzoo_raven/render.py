@@ -23,7 +23,8 @@ Window = tuple[slice, slice]
 
 def render(puzzles: Sequence[tuple[Layout, Sequence[Panel]]], format: PanelFormat) -> Array:
     """uint8 `[B, P, channels, H, W]`, from each puzzle's layout and panels."""
-    size, resize = format.size, format.resize
+    size = format.size
+    resize = format.resize
     pixels = np.empty((len(puzzles), len(puzzles[0][1]), size, size), np.uint8)
     for canvases, (layout, panels) in zip(pixels, puzzles, strict=True):
         canvases[:] = _ground(layout.divider, size, resize)
@@ -64,9 +65,11 @@ def _layers(
 ) -> tuple[Window, Array, Array]:
     """The ink of a shape's outline and of its inside, cropped to the window of the panel that they touch."""
     y, x = (int(SIDE * fraction) for fraction in centre)
-    radius, corners = _reach(side, kind, scale), CORNERS[kind]
+    radius = _reach(side, kind, scale)
+    corners = CORNERS[kind]
     layers = np.zeros((SIDE, SIDE, 2), np.uint8)
-    inside, outline = (0, 255), (255, 0)
+    inside = (0, 255)
+    outline = (255, 0)
     if corners is None:
         cv2.circle(layers, (x, y), radius, inside, cv2.FILLED)
         cv2.circle(layers, (x, y), radius, outline, 2)

@@ -59,7 +59,8 @@ def _menu(levels: range, arithmetic: bool, carry: int = 0) -> tuple[Rule, ...]:
     if len(levels) == 1:
         return (Rule(CONSTANT),)
     progressions = [Rule(PROGRESSION, step) for step in (-2, -1, 1, 2) if 2 * abs(step) < len(levels)]
-    sums = [Rule(ARITHMETIC, 1), Rule(ARITHMETIC, -1)] * (arithmetic and 2 * levels[0] + carry <= levels[-1])
+    has_room_to_add = arithmetic and 2 * levels[0] + carry <= levels[-1]
+    sums = [Rule(ARITHMETIC, 1), Rule(ARITHMETIC, -1)] if has_room_to_add else []
     return (*[Rule(CONSTANT), Rule(DISTRIBUTE)] * 4, *progressions, *sums * 2)
 
 
@@ -87,7 +88,7 @@ def in_words(classes: Iterable[float]) -> dict[str, str]:
     words = {}
     for place, rule in enumerate(int(rule) for rule in classes if not isnan(rule)):
         aspect = "count" if place % 4 == 0 and 0 < rule < 4 else ASPECTS[place % 4]
-        words["second " * (place // 4) + aspect] = RULE_NAMES[rule if rule < 4 else rule - 3]
+        words[aspect if place < 4 else f"second {aspect}"] = RULE_NAMES[rule if rule < 4 else rule - 3]
     return words
 
 
@@ -120,7 +121,9 @@ def _distribute(random: Random, three: Sequence[T]) -> list[T]:
 
 def _values(random: Random, levels: range, rule: Rule, carry: int = 0, show_sign: bool = False) -> list[int]:
     """Nine levels or counts that follow a rule other than constant."""
-    low, high, step = levels[0], levels[-1], rule.step
+    low = levels[0]
+    high = levels[-1]
+    step = rule.step
     if rule.name == DISTRIBUTE:
         return _distribute(random, random.sample(levels, 3))
     values: list[int] = []
@@ -150,7 +153,8 @@ def _places(random: Random, slots: int, rule: Rule) -> list[Slots]:
     if rule.on_count:
         return [some(count, count) for count in _values(random, range(1, slots + 1), rule)]
     if rule.name == DISTRIBUTE:
-        count, three = random.randint(1, slots - 1), dict[frozenset[int], Slots]()
+        count = random.randint(1, slots - 1)
+        three = dict[frozenset[int], Slots]()
         while len(three) < 3:
             chosen = some(count, count)
             three[frozenset(chosen)] = chosen

@@ -1,24 +1,24 @@
 """Tells the RAVEN variants apart, whose files have the same names. Each test gives its reason, or None."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from analogyzoo.data import Arrays, Puzzle, blind_vote, to_panels, wilson_interval
+from analogyzoo.data import Array, Puzzle, blind_vote, to_panels
 from analogyzoo.plugin import PanelFormat
 from analogyzoo_raven import Attributeless, IRavenMesh, Raven, RavenFair, RavenFamily
 from analogyzoo_raven.layouts import ASPECTS
 from analogyzoo_raven.rules import ARITHMETIC, RULE_NAMES
 
-SURE = 5
-"""Standard deviations, so that the right data is as good as never refused."""
+UNLIKELY = 3e-7
+"""The chance of refusing the right data."""
 RAVEN_VOTE, OTHER_VOTE = 0.5, 0.35
 """A blind vote scores more than the first on every layout of RAVEN, and less than the second on the others'."""
 ENOUGH = 60
 """In this many puzzles, a rule is missing by chance less than once in a million times."""
 
 
-def by_arrays(asked: RavenFamily, arrays: Arrays) -> str | None:
+def by_arrays(asked: RavenFamily, arrays: Mapping[str, Array]) -> str | None:
     meta = arrays["meta_matrix"]
     if (mesh := meta[8:].any()) != isinstance(asked, IRavenMesh):
         return "it has a mesh, like 'i-raven-mesh'" if mesh else "it has no mesh"
@@ -36,13 +36,18 @@ def by_description(asked: RavenFamily, xml: bytes | None) -> str | None:
 
 
 def by_choices(asked: RavenFamily, sample: Sequence[Puzzle]) -> str | None:
+    from scipy.special import bdtr, bdtrc  # the binomial distribution's two tails
+
     if not sample:
         return None
     choices = np.stack([to_panels(puzzle.panels[8:], PanelFormat(40, 1)) for puzzle in sample])
-    share = np.mean(blind_vote(choices).argmax(axis=1) == [puzzle.answer for puzzle in sample])
-    low, high = wilson_interval(float(share), len(sample), SURE)
-    if high < RAVEN_VOTE if isinstance(asked, Raven) else low > OTHER_VOTE:
-        return f"its choices alone give {share:.0%} of the answers away, and in 'raven' they give most"
+    right = int((blind_vote(choices).argmax(axis=1) == [puzzle.answer for puzzle in sample]).sum())
+    if isinstance(asked, Raven):
+        p_value = bdtr(right, len(sample), RAVEN_VOTE)
+    else:
+        p_value = bdtrc(right - 1, len(sample), OTHER_VOTE)
+    if p_value < UNLIKELY:
+        return f"its choices alone give {right / len(sample):.0%} of the answers away, and in 'raven' they give most"
     return None
 
 

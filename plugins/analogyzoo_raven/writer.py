@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from analogyzoo.data import GENERATED, Array
+from analogyzoo.data import Array
 from analogyzoo.plugin import PanelFormat
 from analogyzoo_raven.generator import Matrix, RavenGenerator
 from analogyzoo_raven.layouts import LAYOUTS
@@ -14,6 +14,7 @@ from analogyzoo_raven.render import SIDE
 from analogyzoo_raven.rules import RULE_NAMES
 
 LAST_DIGITS = {"train": range(6), "validation": range(6, 8), "test": range(8, 10)}
+FILE_SPLITS = {"train": "train", "validation": "val", "test": "test"}
 NODES = (
     "Singleton Left_Right Up_Down Out_In Left Right Up Down Out In Grid Center_Single Distribute_Four Distribute_Nine "
     "Left_Center_Single Right_Center_Single Up_Center_Single Down_Center_Single Out_Center_Single In_Center_Single "
@@ -30,17 +31,19 @@ STRUCTURES = {
 }
 
 
-def write_npz(generator: RavenGenerator, split: str, count: int, folder: Path, stamp: str) -> Iterator[None]:
-    written, digits = Counter[str](), LAST_DIGITS[split]
+def write_npz(generator: RavenGenerator, split: str, count: int, folder: Path, mark: dict[str, str]) -> Iterator[None]:
+    written = Counter[str]()
+    digits = LAST_DIGITS[split]
     for index in range(count):
         puzzle = generator.puzzle(split, index)
         tens, place = divmod(written[puzzle.layout], len(digits))
         written[puzzle.layout] += 1
         path = folder / LAYOUTS[puzzle.layout].folder
         path.mkdir(exist_ok=True)
-        structure, meta = f"Scene {STRUCTURES[puzzle.layout]} / / / /".split(), _meta_matrix(puzzle)
+        structure = f"Scene {STRUCTURES[puzzle.layout]} / / / /".split()
+        meta = _meta_matrix(puzzle)
         np.savez_compressed(
-            path / f"RAVEN_{10 * tens + digits[place]}_{split.removesuffix('idation')}.npz",
+            path / f"RAVEN_{10 * tens + digits[place]}_{FILE_SPLITS[split]}.npz",
             image=generator.draw([puzzle], PanelFormat(SIDE, 1))[0, :, 0],
             target=puzzle.answer,
             predict=puzzle.answer,
@@ -48,7 +51,7 @@ def write_npz(generator: RavenGenerator, split: str, count: int, folder: Path, s
             meta_target=meta.max(axis=0),
             structure=np.array(structure, dtype=bytes),
             meta_structure=np.isin(NODES.split(), structure).astype(np.uint8),
-            **{GENERATED: stamp},  # type: ignore[arg-type]
+            **mark,  # type: ignore[arg-type]
         )
         yield
 

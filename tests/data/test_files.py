@@ -10,9 +10,11 @@ from PIL import Image
 
 from analogyzoo import ZooError
 from analogyzoo.base.task import PanelFormat
-from analogyzoo.data import Record, open_image, read_arrays, shards, to_panel
+from analogyzoo.data import open_image, open_images, shards
+from analogyzoo.data.images import to_panel
 from analogyzoo.data.readers import files
-from analogyzoo.data.split import sample_across_slices
+from analogyzoo.data.readers.arrays import read_arrays
+from analogyzoo.data.split import Record, sample_across_slices
 from support import encoded, generator, write_raven
 
 FULL = PanelFormat(160, 1)
@@ -35,7 +37,7 @@ def test_the_same_puzzles_from_every_form_of_source(form, tmp_path):
     assert [(record.id, record.slices) for record in split.records()] == [
         (f"Center/{id}", {"layout": "Center"}) for id in (8, 9)
     ]
-    panels, answers, _ = split.batch([1, 0])
+    panels, answers, _, _ = split.batch([1, 0])
     assert np.array_equal(panels, [written[9][0], written[8][0]]) and answers.tolist() == [
         written[9][1],
         written[8][1],
@@ -51,7 +53,7 @@ def test_every_bad_file_is_named_and_no_cache_is_left(tmp_path, cache):
     with pytest.raises(ZooError) as error:
         read(tmp_path / "data")
     assert [id for id in (8, 9, 18, 19, 28) if f"RAVEN_{id}_test" in str(error.value)] == [9, 19, 28]
-    assert [file for file in cache.rglob("*") if file.is_file() and file.stat().st_size] == []
+    assert [file for file in cache.glob("tables/**/*") if file.is_file() and file.stat().st_size] == []
 
 
 def test_a_truncated_archive_is_refused(tmp_path):
@@ -98,6 +100,8 @@ def test_pictures_read_as_a_viewer_shows_them():
 def test_oversized_input_is_refused():
     with pytest.raises(ZooError, match="limit of 50,000,000 pixels"):
         open_image(encoded(Image.new("1", (8000, 8000))))
+    with pytest.raises(ZooError, match="limit of 200,000,000"):
+        open_images(["a.png"] * 6, [encoded(Image.new("1", (7000, 7000)))] * 6)
     archive = io.BytesIO()
     np.savez_compressed(archive, image=np.zeros(70 * 2**20, np.uint8))
     with pytest.raises(ZooError, match="limit of 64 MB"):
@@ -105,7 +109,7 @@ def test_oversized_input_is_refused():
 
 
 def test_a_limit_keeps_each_slice_in_proportion():
-    records = [Record(str(index), 0, {"kind": "a" if index < 80 else "b"}, "") for index in range(100)]
+    records = [Record(str(index), 0, {"kind": "a" if index < 80 else "b"}, "", "", 8) for index in range(100)]
     chosen = sample_across_slices(records, 10)
     assert len(set(chosen)) == 10 and sum(index < 80 for index in chosen) == 8
 
@@ -141,8 +145,8 @@ def test_an_interrupted_conversion_resumes(tmp_path, cache, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         read(tmp_path / "data")
     assert not list(cache.glob("tables/[!.]*"))
-    row = files._row
-    monkeypatch.setattr(files, "_row", lambda entry, *rest: converted.append(entry.id) or row(entry, *rest))
+    to_panels = files.to_panels
+    monkeypatch.setattr(files, "to_panels", lambda *arguments: converted.append(1) or to_panels(*arguments))
     split = read(tmp_path / "data")
     assert len(converted) == 4 and split.length == 8
     for record, panels in zip(split.records(), split.batch(range(8)).panels, strict=True):

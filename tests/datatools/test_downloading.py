@@ -3,15 +3,19 @@
 import hashlib
 import json
 import shutil
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from PIL import Image
 
 from analogyzoo import ZooError, evaluate
-from analogyzoo.datatools import prepare
+from analogyzoo.datatools import clear_cache, prepare
+from analogyzoo_kiva import Kiva
+from analogyzoo_kiva.trial_names import ROLES
 from analogyzoo_raven import IRaven
 from support import write_mirror, write_raven
 
@@ -35,10 +39,11 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(200, json.dumps(info).encode())
         if name not in files:
             return self.reply(403, b"")
-        unchanged = self.headers["If-Range"] == f'"{_tag(files[name])}"'
-        start = int(self.headers["Range"].strip("bytes=-")) if unchanged else 0
-        self.server.starts.append(start)
-        return self.reply(206 if start else 200, files[name][start:], _tag(files[name]), self.server.cut)
+        start = int((self.headers["Range"] or "0").strip("bytes=-"))
+        if self.command == "GET":
+            self.server.starts.append(start)
+        cut = self.server.cut if self.server.cut_only in name else None
+        return self.reply(206 if start else 200, files[name][start:], _tag(files[name]), cut and max(0, cut - start))
 
     def reply(self, status, body, tag="", cut=None):
         self.send_response(status)
@@ -59,7 +64,9 @@ def _tag(content):
 @pytest.fixture
 def server(monkeypatch, cache):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.starts, server.cut = {}, [], None
+        server.files, server.starts, server.cut, server.cut_only = {}, [], None, ""
+        monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", 1000)
+        monkeypatch.setattr("time.sleep", lambda seconds: None)  # between retries
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("HF_ENDPOINT", url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -79,14 +86,16 @@ def test_a_download_resumes_unless_the_file_has_changed(server, tmp_path, capsys
     server.files["data.zip"], server.cut = zipped(tmp_path / "old", [8, 9]), 5000
     with pytest.raises(ZooError, match="could not be downloaded"):
         prepare("i-raven")
-    server.cut = None
+    with pytest.raises(ZooError, match="needs its files"):
+        evaluate("chance", "i-raven")
+    server.cut, server.starts = None, []
     if changed:
         server.files["data.zip"] = zipped(tmp_path / "new", [18, 19])
     assert prepare("i-raven") == [("test", 2, 14_000)]
-    assert server.starts == [0, 0 if changed else 5000] and "GPL" in capsys.readouterr().err
+    assert server.starts == [0 if changed else 5000] and "GPL" in capsys.readouterr().err
     assert min(evaluate("chance", "i-raven").predictions) == ("Center/18" if changed else "Center/8")
     prepare("i-raven")
-    assert len(server.starts) == 2
+    assert len(server.starts) == 1
 
 
 def test_a_refused_or_missing_download_says_where_the_files_are(server):
@@ -105,3 +114,35 @@ def test_a_hub_mirror_is_downloaded_one_split_at_a_time(server, tmp_path):
     assert prepare("raven", ["test"]) == [("test", 2, 14_000)]
     with pytest.raises(ZooError, match="no train split"):
         evaluate("chance", "raven", "train")
+
+
+def test_half_a_hub_download_is_no_benchmark(server, tmp_path, cache):
+    for layout, ids in {"center_single": [8, 9], "distribute_four": [18]}.items():
+        path = write_mirror(tmp_path / layout / "test-00000-of-00001.parquet", write_raven(tmp_path / "raw", ids))
+        server.files[f"{layout}/{path.name}"] = path.read_bytes()
+    server.cut, server.cut_only = 2000, "distribute_four"
+    with pytest.raises(ZooError, match="could not be downloaded"):
+        prepare("raven", ["test"])
+    with pytest.raises(ZooError, match="needs its files"):
+        evaluate("chance", "raven")
+    server.cut = None
+    assert prepare("raven", ["test"]) == [("test", 3, 14_000)]
+    (cache / "downloads/raven/notes.txt").write_text("mine")
+    clear_cache(downloads=True)
+    assert [file.name for file in (cache / "downloads/raven").iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_kiva_fetches_its_own_folder_alone(tmp_path, cache, monkeypatch):
+    repository = tmp_path / "repository"
+    for folder in ("KiVA", "stitched_KiVA"):
+        (repository / "transformed objects" / folder).mkdir(parents=True)
+        for role in ROLES["kiva"]:
+            Image.new("L", (8, 8), len(folder)).save(repository / f"transformed objects/{folder}/ReflectX_0_{role}.png")
+    for command in ("init -q", "add .", "-c user.name=test -c user.email=test@example.org commit -qm trials"):
+        subprocess.run(["git", *command.split()], cwd=repository, check=True)
+    [address] = Kiva().public_files("test")
+    local = address.replace("https://github.com/ey242/KiVA", repository.as_uri())
+    monkeypatch.setattr(Kiva, "public_files", lambda *_: [local])
+    assert prepare("kiva") == [("test", 1, 700)]
+    assert [folder.name for folder in cache.glob("downloads/kiva/transformed objects/*")] == ["KiVA"]

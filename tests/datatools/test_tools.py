@@ -84,7 +84,7 @@ def test_show_draws_a_sheet_and_overwrites_nothing_unasked(name, tmp_path, cli, 
 def test_clearing_the_cache_keeps_runs_and_downloads(cache, tmp_path, cli):
     write_raven(tmp_path / "data")
     shutil.copytree(tmp_path / "data", cache / "downloads/raven")
-    (cache / "leaderboard").mkdir()
+    (cache / "leaderboard/runs").mkdir(parents=True)
     assert evaluate("chance", "raven").count == 2 and "tables" in cli("data", "cache")[1]
     cli("data", "cache", "--clear")
     assert sorted(part.name for part in cache.iterdir()) == ["downloads", "leaderboard"]

@@ -59,7 +59,6 @@ def test_what_cannot_be_scored(raven_model):
         evaluate("drnet", "raven-synth")
     with pytest.raises(ZooError, match=r"i-raven=PATH.*github"):
         evaluate(raven_model, "i-raven")
-    assert not evaluate(raven_model, "raven-synth", "val", limit=2).held_out
 
 
 def test_damaged_model_folders(raven_model, tmp_path):

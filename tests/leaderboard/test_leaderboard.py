@@ -88,7 +88,7 @@ def test_one_failure_loses_no_other_cell(raven_model, tmp_path):
 
 def test_a_cell_is_not_reused_once_a_components_code_changes(raven_model, tmp_path, monkeypatch):
     build_leaderboard([raven_model], benchmarks=[RAVEN], out=tmp_path)
-    monkeypatch.setattr("analogyzoo.evaluation.solvers.code_digest", lambda module: "edited")
+    monkeypatch.setattr("analogyzoo.evaluation.saved.code_digest", lambda *modules: "edited")
     assert statuses(build_leaderboard([raven_model], benchmarks=[RAVEN], out=tmp_path, dry_run=True))["tiny-raven"] == [
         "to score"
     ]
@@ -114,7 +114,7 @@ def test_result_files_merge_in_by_their_puzzles(raven_model, tmp_path):
     evaluate(other, RAVEN).write(tmp_path / "results/same.json")
     evaluate(other, RAVEN, limit=7).write(tmp_path / "results/fewer.json")
     board = build_leaderboard([raven_model], benchmarks=[RAVEN], results=[tmp_path / "results"] * 2)
-    assert [column.title for column in board.columns] == ["raven-synth", "raven-synth #2"]
+    assert [column.title for column in board.columns] == ["raven-synth count=14", "raven-synth count=7"]
     assert [[result.model.seed for result in cell.results] for cell in cells(board, "tiny-raven")] == [[0, 1], [1]]
 
 
@@ -125,7 +125,7 @@ def test_a_sweep_is_ranked_by_validation_and_resumes(tmp_path, cli, monkeypatch)
     assert out.count("to train") == 2 and "Runs to train: 4. Estimated time" in err and not (tmp_path / "runs").exists()
     records = json.loads(cli(*arguments, "--json")[1])
     assert {record["model"]: record["seeds"] for record in records} == {
-        f"encoder.blocks=[[{n}, {n}]]": 2 for n in (2, 4)
+        f"encoder.blocks=[[{n},{n}]]": 2 for n in (2, 4)
     }
     assert all(record["accuracy"] == pytest.approx((record["min"] + record["max"]) / 2) for record in records)
     monkeypatch.setattr("analogyzoo.training.train", lambda *_, **__: pytest.fail("trained again"))
@@ -133,7 +133,7 @@ def test_a_sweep_is_ranked_by_validation_and_resumes(tmp_path, cli, monkeypatch)
         recipe, {"encoder.blocks": [[[4, 4]], [[2, 2]]], "train.batch_size": [2], "train.seed": [0, 1]}, out=tmp_path
     )
     assert board.rows[0].validation >= board.rows[1].validation and "median and range" in formats.to_markdown(board)
-    assert "± " in formats.to_markdown(board, "deviation")
+    assert "± " in formats.to_markdown(board.centred_on("mean"))
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -153,6 +153,7 @@ def test_the_page_sorts_in_a_browser(raven_model, tmp_path):
     assert falling[0] == rising[-1] == "compact-raven" and shown.count("<img") >= 2
 
 
-def test_a_recipe_whose_labels_a_benchmark_lacks_does_not_apply(tmp_path):
-    board = build_leaderboard(recipes=["compact-raven"], benchmarks=[KIVA], out=tmp_path)
-    assert statuses(board)["compact-raven"] == ["n/a"] and not board.failures()
+def test_a_recipe_trains_on_a_benchmark_that_lacks_its_labels(tmp_path):
+    quick = {"train.steps": 1, "train.batch_size": 2, "train.validation_limit": 2}
+    board = build_leaderboard(recipes=["compact-raven"], benchmarks=[KIVA], overrides=quick, out=tmp_path)
+    assert cells(board, "compact-raven")[0].result.model.supervision == "answers only"

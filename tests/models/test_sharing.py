@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from analogyzoo import ZooError, evaluate, export, load_model, push, train
-from support import tiny_recipe, write_raven
+from support import tiny_recipe, to_file, write_raven
 
 
 def test_nothing_shared_names_a_path_a_user_or_a_token(raven_model, tmp_path, monkeypatch):
@@ -28,7 +28,7 @@ def test_nothing_shared_names_a_path_a_user_or_a_token(raven_model, tmp_path, mo
     [
         ("extends: /somewhere/else.yaml", "unknown key 'extends'"),
         ("score_columns: !!python/object/apply:os.getcwd []", "not valid YAML"),
-        ("benchmark: {name: huggingface, dataset: some/thing}", "must state `grid`"),
+        ("benchmark: {name: huggingface, dataset: some/thing}", "must state the shape"),
         ("encoder: os:system", "unknown encoder"),
     ],
 )
@@ -46,7 +46,8 @@ def test_a_model_goes_to_the_hub_privately_and_comes_back(raven_model, tmp_path,
     hub = SimpleNamespace(
         create_repo=lambda id, private, exist_ok: repositories.setdefault(id, private),
         model_info=lambda id: SimpleNamespace(private=repositories[id]),
-        upload_folder=lambda repo_id, folder_path: shutil.copytree(folder_path, tmp_path / repo_id),
+        update_repo_settings=lambda id, private: repositories.update({id: private}),
+        upload_folder=lambda repo_id, folder_path: shutil.copytree(folder_path, tmp_path / repo_id, dirs_exist_ok=True),
     )
     monkeypatch.setattr(huggingface_hub, "HfApi", lambda: hub)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda id, **_: tmp_path / id)
@@ -55,3 +56,13 @@ def test_a_model_goes_to_the_hub_privately_and_comes_back(raven_model, tmp_path,
     assert load_model("me/mine").folder.name == "mine"
     with pytest.raises(ZooError, match="is public"):
         push(raven_model, "me/open")
+    push(raven_model, "me/mine", public=True)
+    assert not repositories["me/mine"]
+
+
+@pytest.mark.parametrize("change", [{"reasoner.classifier": [10**9]}, {"reasoner.classifier": [8] * 2000}])
+def test_a_strangers_recipe_cannot_build_a_huge_model(change, raven_model, tmp_path):
+    folder = shutil.copytree(raven_model, tmp_path / "model")
+    to_file(tiny_recipe(change), folder / "recipe.yaml")
+    with pytest.raises(ZooError, match="past the limit of 32 times its weights"):
+        load_model(folder)

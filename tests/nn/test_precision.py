@@ -7,11 +7,9 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils.data import default_convert
 
 from analogyzoo.nn.workarounds import avoid_strides_over_one_pixel
-from analogyzoo.recipe.registry import installed
 from analogyzoo.training.learner import Learner
-from support import generator, tiny, tiny_recipe
+from support import ENCODERS, REASONERS, generator, tiny, tiny_recipe
 
-ENCODERS, REASONERS = (list(installed().components(kind)) for kind in ("encoder", "reasoner"))
 PAIRS = [
     *((tiny(encoder, "encoder"), tiny("invariants")) for encoder in ENCODERS),
     *((tiny(encoder), tiny(reasoner)) for encoder, reasoner in product(["slot-grids"], REASONERS)),
@@ -42,7 +40,7 @@ def test_every_part_trains_in_mixed_precision(encoder, reasoner):
     learner = Learner(recipe)
     split = generator("raven-synth").split("train", learner.model.encoder.format)
     with torch.autocast("cpu", torch.bfloat16):
-        loss, _ = learner(default_convert(split.batch([1, 6], list(recipe.labels))))
+        loss, _ = learner.judge(default_convert(split.batch([1, 6], list(recipe.labels))))
     with CheckedConvolutions():
         loss.backward()
     assert all(each.grad.isfinite().all() for each in learner.parameters() if each.requires_grad)

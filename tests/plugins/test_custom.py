@@ -1,6 +1,7 @@
 import json
 import shutil
 import unicodedata
+from pathlib import Path
 
 import datasets
 import numpy as np
@@ -9,7 +10,8 @@ from PIL import Image
 
 from analogyzoo import ZooError, evaluate, load_model, train
 from analogyzoo.base.task import PanelFormat
-from support import generator, tiny_recipe
+from analogyzoo.datatools import audit, contact_sheet
+from support import generator, tiny_recipe, write_custom
 
 HEADING = "id,context_1,context_2,context_3,choice_1,choice_2,answer,kind\n"
 ROWS = "p,0.png,1.png,2.png,3.png,4.png,{},easy\nq,4.png,3.png,2.png,1.png,0.png,{},hard\n"
@@ -28,7 +30,7 @@ def folder(tmp_path):
 
 def read(path, name="custom", **options):
     split = generator(name, path=str(path), **options).split("test", PanelFormat(8, 1))
-    panels, answers, _ = split.batch(range(split.length))
+    panels, answers, _, _ = split.batch(range(split.length))
     return panels[..., 0, 0, 0].tolist(), answers.tolist(), [record.slices for record in split.records()]
 
 
@@ -81,7 +83,7 @@ def test_an_unusual_grid_trains_and_its_model_outlives_the_data(folder, tmp_path
     assert (result.count, result.chance, result.model.training_data) == (1, 1 / 3, "own split")
     assert str(tmp_path) not in result.model_dump_json()
     shutil.rmtree(folder)
-    assert load_model(model).scores(np.zeros((1, 10, 1, 32, 32), np.uint8)).shape == (1, 3)
+    assert load_model(model).scores(np.zeros((1, 10, 3, 32, 32), np.uint8)).shape == (1, 3)
 
 
 def test_a_hugging_face_data_set_with_its_columns_mapped(tmp_path):
@@ -95,3 +97,54 @@ def test_a_hugging_face_data_set_with_its_columns_mapped(tmp_path):
         read(tmp_path / "set", "huggingface", **mapping)
     with pytest.raises(ZooError, match="no column 'context', only: A, B, C"):
         read(tmp_path / "set", "huggingface")
+
+
+def test_lettered_columns_do_not_say_where_numbers_start(folder):
+    heading = HEADING.replace("choice_1,choice_2", "option_a,option_b")
+    (folder / "index.csv").write_text(heading + ROWS.format(1, 1))
+    with pytest.raises(ZooError, match="from 0 or from 1"):
+        read(folder)
+    for answers in ((2, 1), (1, 0)):
+        (folder / "index.csv").write_text("Puzzles of March,,\n\n" + heading + ROWS.format(*answers))
+        assert read(folder) == EXPECTED
+
+
+@pytest.mark.parametrize(("names", "codes"), [(["B", "A"], [0, 1]), (["1", "2"], [1, 0]), (["0", "1"], [1, 0])])
+def test_classes_are_read_by_name(names, codes, tmp_path):
+    images = [[Image.new("L", (8, 8), grey) for grey in row] for row in [*GREYS, GREYS[0]]]
+    columns = {"context": [row[:3] for row in images], "choices": [row[3:] for row in images]}
+    table = datasets.Dataset.from_dict(columns | {"answer": [*codes, -1], "kind": [1, 0, -1]})
+    table = table.cast_column("answer", datasets.ClassLabel(names=names))
+    table.cast_column("kind", datasets.ClassLabel(names=["hard", "easy"])).save_to_disk(tmp_path / "set")
+    assert read(tmp_path / "set", "huggingface")[1:] == ([1, 0, -1], [*EXPECTED[2], {"kind": ""}])
+
+
+@pytest.mark.parametrize("form", ["zip", "zip of splits", "folder with a zip"])
+def test_a_zipped_image_folder(form, folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "datasets")
+    (folder / "index.csv").unlink()
+    names = [f"{name}_file_name" for name in HEADING.split(",")[1:6]]
+    (folder / "metadata.csv").write_text(f"id,{','.join(names)},answer,kind\n" + ROWS.format(2, 1))
+    folder = folder.rename(folder.with_name("test"))
+    root = folder.parent if form == "zip of splits" else folder
+    archive = Path(shutil.make_archive(tmp_path / "set/test", "zip", root))
+    assert read(archive.parent if form == "folder with a zip" else archive, "huggingface") == EXPECTED
+
+
+def test_validating_a_recipe_opens_no_data(tmp_path):
+    recipe = tiny_recipe({"benchmark": {"name": "custom", "path": str(tmp_path / "nowhere")}})
+    assert recipe.benchmark.grid is None
+    with pytest.raises(ZooError, match="does not exist"):
+        train(recipe, tmp_path / "run")
+
+
+def test_puzzles_may_differ_in_their_number_of_choices(tmp_path):
+    for seed, split in enumerate(["train", "validation", "test"]):
+        benchmark = write_custom(tmp_path / "data", split, answers=(3, 1, 2, 1), seed=seed, choices=(3, 2, 2, 3))
+    model = train(tiny_recipe({"benchmark": {"name": "custom", "path": str(tmp_path / "data")}}), tmp_path / "run")
+    assert evaluate("chance", benchmark).accuracy == pytest.approx(5 / 12) == evaluate(model, benchmark).chance
+    assert audit(benchmark).splits["test"].answers == [2, 1, 1] and contact_sheet(benchmark).width > 0
+    index = tmp_path / "data/test.csv"
+    index.write_text(index.read_text().replace("test-0-4.png", ""))
+    with pytest.raises(ZooError, match="line 2: has an empty cell"):
+        evaluate("chance", benchmark)

@@ -2,8 +2,7 @@ import pytest
 import torch
 
 from analogyzoo.nn.model import Model
-from analogyzoo_drnet.blocks import PositionDropout
-from analogyzoo_drnet.dual_stream import build_fusion
+from analogyzoo_drnet.model import PositionDropout, build_fusion
 from support import tiny, tiny_recipe
 
 

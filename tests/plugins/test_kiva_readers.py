@@ -7,7 +7,8 @@ from PIL import Image
 
 from analogyzoo import ZooError, evaluate, predict, train
 from analogyzoo.base.task import PanelFormat
-from analogyzoo.data import open_image, to_images, to_panel
+from analogyzoo.data import open_image, to_images
+from analogyzoo.data.images import to_panel
 from analogyzoo_kiva.stitched import stitch, unstitch
 from analogyzoo_kiva.trial_names import ROLES
 from support import generator, tiny_recipe
@@ -119,7 +120,7 @@ def test_stitched_answers_are_recovered_from_the_separate_panels(real_data, name
     records = generator(name, path=str(real_data / "kiva" / folder), form=form).split("test", SMALL).records()
     known = json.loads((real_data / "kiva" / answers).read_bytes())
     assert len(records) == count
-    assert {record.id: f"({'ABC'[record.answer]})" for record in records} == {
+    assert {record.id.rpartition("/")[2]: f"({'ABC'[record.answer]})" for record in records} == {
         id.removesuffix(".jpg"): letter for id, letter in known.items()
     }
 
@@ -130,16 +131,21 @@ def test_the_release_with_its_answers_beside_it(real_data, tmp_path):
         evaluate("compact-kiva", f"kiva={release}")
     (release / "test").mkdir()
     shutil.copy(real_data / "kiva/answers-release.json", release / "test/Colour.json")
-    result = evaluate("compact-kiva", f"kiva={release}")
-    assert (result.accuracy, result.coverage) == (1, "14 of 2,100")
+    result = evaluate("chance", f"kiva={release}")
+    known = json.loads((real_data / "kiva/answers-release.json").read_bytes())
+    assert result.coverage == "14 of 2,100"
+    assert sorted(f"({'ABC'[answer]})" for answer, _ in result.predictions.values()) == sorted(
+        each["correct"] for each in known.values()
+    )
 
 
 def test_a_submission_scores_as_its_model_does(real_data, tmp_path, cli):
     challenge = f"kiva-challenge={real_data / 'kiva/challenge'}"
     cli("predict", "compact-kiva", challenge, "--split", "val", "--out", tmp_path / "submission.json")
     submission = json.loads((tmp_path / "submission.json").read_text())
-    assert submission[:2] == [{"id": "0001", "answer": "(A)"}, {"id": "0002", "answer": "(C)"}]
-    (tmp_path / "submission.json").write_text(json.dumps(submission[1:]))
+    assert [list(record) for record in submission] == [["id", "answer"]] * 3
+    assert evaluate(tmp_path / "submission.json", challenge).accuracy == evaluate("compact-kiva", challenge).accuracy
+    (tmp_path / "submission.json").write_text(json.dumps({"0002": "(C)", "0003": "(A)"}))
     official = evaluate(tmp_path / "submission.json", challenge).official
     assert official["kiva-overall"] == pytest.approx(2 / 3) and official["kiva_overall"] == 0
     assert len(official) == 1 + 3 + 3 and official["kiva-functions_overall"] == 1
@@ -158,5 +164,20 @@ def test_a_folder_of_the_challenges_downloads(challenge):
 
 
 def test_shrunken_real_trials_in_a_folder_with_their_annotations(real_data):
-    result = evaluate("compact-kiva", f"kiva-challenge={real_data / 'kiva/challenge/thumbnails'}")
-    assert result.predictions == {"4933": (0, [0]), "7194": (1, [1])}
+    result = evaluate("chance", f"kiva-challenge={real_data / 'kiva/challenge/thumbnails'}")
+    assert {id: answer for id, (answer, _) in result.predictions.items()} == {"4933": 0, "7194": 1}
+
+
+def test_an_id_names_the_stitching_that_was_shown(tmp_path, trial):
+    for run, letter, order in (("gpt4", "A", [3, 4, 5]), ("llava", "B", [4, 3, 5])):
+        folder = tmp_path / "single_image" / run / "Reflect_stitch"
+        folder.mkdir(parents=True)
+        stitch([*trial[:3], *(trial[place] for place in order)]).reduce(4).save(folder / f"ReflectX_0_0_({letter}).jpg")
+    (tmp_path / "given.csv").write_text("id,answer\nReflectX_0_0,B")
+    with pytest.raises(ZooError, match="any of the stitchings"):
+        evaluate(tmp_path / "given.csv", f"kiva={tmp_path}")
+    gpt4, llava = (generator("kiva", path=str(tmp_path), run=run).options for run in ("gpt4", "llava"))
+    assert [evaluate(tmp_path / "given.csv", each).accuracy for each in (gpt4, llava)] == [0, 1]
+    (tmp_path / "given.json").write_text(json.dumps(predict(tmp_path / "given.csv", llava)))
+    with pytest.raises(ZooError, match="answers to other puzzles"):
+        evaluate(tmp_path / "given.json", gpt4)

@@ -7,7 +7,7 @@ from PIL import Image
 
 from analogyzoo import ZooError
 from analogyzoo.base.task import PanelFormat
-from analogyzoo_kiva.concepts import CONCEPT_SETS, PARAMETERS, State, counted
+from analogyzoo_kiva.concepts import CONCEPT_SETS, PARAMETERS, PanelState, counted
 from analogyzoo_kiva.objects import asymmetry
 from analogyzoo_kiva.procedural import invent_object
 from analogyzoo_kiva.render import Sprite, draw_panel
@@ -23,7 +23,7 @@ def sample(count, split="test", **options):
 
 def drawn(change, ink, zoom=1.0, columns=1):
     canvas = np.full((3, 96, 96), 255, np.uint8)
-    draw_panel(canvas, Sprite(ink), State().after(change), zoom, columns)
+    draw_panel(canvas, Sprite(ink), PanelState().after(change), zoom, columns)
     return canvas.astype(int)
 
 

@@ -29,5 +29,5 @@ def softplus(value):
     ],
 )
 def test_values_worked_out_from_the_definitions(options, expected):
-    loss = options.build(None)(VERDICT, None, Batch(None, torch.tensor([1]), {}))
+    loss = options.build(None)(VERDICT, None, Batch(None, torch.tensor([1]), {}, None))
     assert loss.item() == pytest.approx(expected, rel=1e-5)

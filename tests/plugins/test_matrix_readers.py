@@ -86,8 +86,8 @@ def test_a_held_out_attribute_has_one_rule_in_training_and_the_others_in_testing
 def test_the_real_pgm_puzzle(real_data):
     source = generator("pgm/neutral", path=str(real_data / "matrices/released"))
     split = source.split("train", FULL)
-    panels, answers, _ = split.batch([0])
-    assert answers.tolist() == [6] and split.records()[0].id == "50679"
+    panels, answers, _, _ = split.batch([0])
+    assert answers.tolist() == [6] and split.records()[0].id == "train-50679"
     assert np.abs(np.diff(panels.astype(int))).mean() < 5  # read along the wrong axis, it is noise
     stored = np.load(next(real_data.glob("matrices/released/pgm/*.npz")))["relation_structure"].astype(str)
     named = {
@@ -108,7 +108,7 @@ def test_vap_keeps_its_two_kinds_of_choices_apart(tmp_path):
         split = generator("vap/novel-domain-transfer", path=str(tmp_path), wrong_choices=kind).split("test", FULL)
         assert np.array_equal(split.batch([0]).panels[0, :, 0], panels)
         slices = {"wrong choices": kind, "rules": "1", "object": "line", "attribute": "colour", "relation": "XOR"}
-        assert [record[:3] for record in split.records()] == [("7", target, slices)]
+        assert [record[:3] for record in split.records()] == [("7" if kind == "lbc" else "normal-7", target, slices)]
 
 
 def test_pgms_mirror_holds_the_neutral_regime_only(tmp_path):

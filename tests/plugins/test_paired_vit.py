@@ -6,9 +6,10 @@ from timm.models.vision_transformer import Block
 
 from analogyzoo import ZooError
 from analogyzoo.base.task import Grid
-from analogyzoo.nn import Features, FeatureSpec
-from analogyzoo_paired_vit import Cosine, PairedVit, Timm, backbone
-from analogyzoo_paired_vit.attending import class_token_of
+from analogyzoo.nn import Features, FeatureSpec, backbones
+from analogyzoo_paired_vit import Cosine, PairedVit
+from analogyzoo_paired_vit.fast import class_token_of
+from analogyzoo_timm import Timm
 from support import generator
 
 VITS = [
@@ -30,9 +31,9 @@ def test_on_one_panel_it_is_the_backbone_and_on_two_it_knows_their_order(name, s
     for key, parameter in source.named_parameters():
         if "gamma" in key:  # layer scales start so small that the blocks would do nothing
             parameter.fill_(1)
-    create = backbone.create_backbone
+    create = backbones.create_backbone
     monkeypatch.setattr(
-        backbone,
+        backbones,
         "create_backbone",
         lambda options, pretrained: source if pretrained else create(options, False),
     )
@@ -96,7 +97,7 @@ def test_the_last_block_gives_the_same_class_token_and_gradients_by_its_short_cu
 def test_skipping_blank_patches_equals_reading_each_row_without_them():
     encoder = PairedVit(backbone="test_vit", size=64, depth=2, skip_blank=True).build(Grid(2, 2)).eval()
     panels = torch.from_numpy(generator("kiva-synth").split("test", encoder.format).batch(range(5)).panels)
-    tokens, blank = encoder._tokens(panels), encoder._blank(panels)
+    tokens, blank = encoder.embed(panels), encoder.blank_tokens(panels)
     assert 0.2 < blank.float().mean() < 0.9
-    alone = torch.cat([encoder._read(row[~skipped][None]) for row, skipped in zip(tokens, blank, strict=True)])
+    alone = torch.cat([encoder.read(row[~skipped][None]) for row, skipped in zip(tokens, blank, strict=True)])
     torch.testing.assert_close(encoder(panels).vectors().flatten(0, 1), alone, atol=1e-4, rtol=1e-4)

@@ -70,7 +70,7 @@ def test_released_files_load_with_their_panels_answers_and_rules(real_data):
     for index, record in enumerate(split.records()):
         layout, number = record.id.split("/")
         path = root / LAYOUTS[layout].folder / f"RAVEN_{number}_train.npz"
-        panels, answers, labels = split.batch([index], ["rule"])
+        panels, answers, labels, _ = split.batch([index], ["rule"])
         assert np.array_equal(panels[0, :, 0], np.load(path)["image"]) and answers[0] == np.load(path)["target"]
         rules = [
             RULE_NAMES.index(rule.get("name").lower().replace("_", "-")) + 3 * (rule.get("attr") == "Position")

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from analogyzoo import ZooError, load_recipe
@@ -52,7 +54,16 @@ def test_overrides_reach_list_items_and_default_components():
         ("loss: triplet", ["loss", "context's own vector"]),
         ("benchmark: kiva", ["benchmark", "for testing only"]),
         ("benchmark: {name: kiva-synth, mix: [kiva-adults]}", ["benchmark.mix.0", "for testing only"]),
-        ("benchmark: {mix: [kiva-synth]}", ["benchmark.mix.0", "another grid"]),
+        ("benchmark: {name: a-i-raven/color, mix: [i-raven]}", ["benchmark.mix.0", "holds out: colour arithmetic"]),
+        ("loss: [cross-entropy, {name: auxiliary, heads: [{label: colur}]}]", ["Did you mean 'colour'"]),
+        ("train: &a {optimizer: *a}", ["contains itself"]),
+        ("train: " + "[" * 5000, ["limit of 20 levels"]),
+        (
+            "a: &a [1,1,1,1,1,1,1,1,1,1]\n"
+            + "\n".join(f"{b}: &{b} [{f'*{a},' * 10}]" for a, b in pairwise("abcdefghi")),
+            ["limit of 10,000 values"],
+        ),
+        ("encoder: {first: {size: 12000}}", ["encoder.first.size", "limit of 1,024"]),
         ("loss: [cross-entropy, auxiliary]", ["flip would falsify the label 'rule'"]),
         ("loss: auxiliary", ["never trains the scores"]),
         ("train: {seed: 1, seed: 2}", ["line 2", "duplicate key"]),

@@ -3,13 +3,15 @@ import sys
 from importlib.metadata import EntryPoint, entry_points
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from torch import nn
 
-from analogyzoo import Registry, ZooError, evaluate, load_recipe, train
+from analogyzoo import Registry, ZooError, build_leaderboard, evaluate, load_recipe, train
+from analogyzoo.evaluation import Solver
 from analogyzoo.nn import Encoder, Features, FeatureSpec, ink
-from analogyzoo.plugin import EncoderOptions, PanelFormat, hookimpl
-from support import tiny_recipe
+from analogyzoo.plugin import EncoderOptions, PanelFormat, SolverOptions, hookimpl
+from support import tiny_recipe, write_custom
 
 
 class Pixels(EncoderOptions):
@@ -72,3 +74,25 @@ def test_listing_and_checking_recipes_import_nothing_heavy():
         "print({'torch', 'timm', 'datasets', 'accelerate', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+class Place(SolverOptions):
+    implementation = f"{__name__}:PlaceSolver"
+
+    name: str = "place"
+    taken: int = 0
+
+
+class PlaceSolver(Solver):
+    def answer(self, puzzles):
+        return np.eye(puzzles.task.choices)[[self.options.taken] * len(puzzles.panels)]
+
+
+def test_an_outside_solver_is_scored_by_its_name_or_a_file_of_options(tmp_path):
+    registry = Registry.discover()
+    registry.register("mine", SimpleNamespace(analogyzoo_components=hookimpl(lambda: [Place])))
+    (tmp_path / "second.yaml").write_text("name: place\ntaken: 1")
+    benchmark = write_custom(tmp_path / "data")
+    board = build_leaderboard(["place", tmp_path / "second.yaml"], benchmarks=[benchmark], registry=registry)
+    accuracies = {row.name: row.cells[0].accuracy for row in board.rows}
+    assert (accuracies["place"], accuracies["place taken=1"]) == (0.5, 0.25)

@@ -12,13 +12,13 @@ from analogyzoo.testing import check_component, check_plugin
 from analogyzoo_baselines import CoPiNet
 from support import generator, tiny, write_raven
 
-PARTS = [(kind, name) for kind in ("encoder", "reasoner", "loss") for name in installed().components(kind)]
+PARTS = [(kind, name) for kind in ("encoder", "reasoner", "loss", "solver") for name in installed().components(kind)]
 
 
 @pytest.mark.parametrize(("kind", "name"), [*PARTS, ("benchmark", "raven-synth"), ("benchmark", "kiva-synth")])
 def test_built_in_components(kind, name):
     torch.manual_seed(0)
-    check_component(installed().components(kind)[name].model_validate(tiny(name, kind)))
+    check_component(installed().components(kind)[name].model_validate({} if kind == "solver" else tiny(name, kind)))
 
 
 def test_a_reader(tmp_path):

@@ -10,12 +10,10 @@ from torch.utils.data import default_convert
 from analogyzoo import ZooError
 from analogyzoo.nn.cells import transposed
 from analogyzoo.nn.model import Model
-from analogyzoo.recipe.registry import installed
 from analogyzoo.training.learner import Learner
 from analogyzoo.training.optimizer import build_optimizer
-from support import generator, tiny, tiny_recipe
+from support import ENCODERS, LOSSES, REASONERS, generator, tiny, tiny_recipe
 
-ENCODERS, REASONERS, LOSSES = (list(installed().components(kind)) for kind in ("encoder", "reasoner", "loss"))
 BENCHMARKS = ["kiva-synth", "raven-synth"]
 
 
@@ -52,7 +50,7 @@ def test_every_combination_trains_a_step_with_every_loss_or_is_refused(benchmark
     batch, optimizer = batch_of(benchmark, learner.model.encoder.format), build_optimizer(learner, recipe.train)
     verdict, features = learner.model(batch.panels)
     assert verdict.scores.shape == (2, recipe.benchmark.task.choices)
-    values = [loss(verdict, features, batch) for loss in learner.losses]
+    values = [loss(verdict, features, batch) for loss in learner.losses.values()]
     for value in values:  # each loss by itself moves the model
         pulls = torch.autograd.grad(value, [verdict.scores, verdict.relations], retain_graph=True, allow_unused=True)
         assert value.isfinite() and any(pull is not None and pull.any() for pull in pulls)

@@ -16,8 +16,8 @@ from support import ROOT, tiny_recipe
 
 def test_runs_that_are_killed_end_like_unbroken_ones():
     """A short version of scripts/kill.py."""
-    command = [sys.executable, ROOT / "scripts/kill.py", "--kills", "2", "train"]
-    assert "identical" in subprocess.check_output(command, text=True)
+    command = [sys.executable, ROOT / "scripts/kill.py", "train", "--kills", "1", "--workers", "2"]
+    assert subprocess.check_output(command, text=True).count("identical") == 3
 
 
 def test_a_full_disk_leaves_the_last_checkpoint(tmp_path, monkeypatch):
@@ -27,7 +27,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path, monkeypatch):
         if next(syncs, None) is None:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    with monkeypatch.context() as patch, pytest.raises(ZooError, match=r"is full.*--resume"):
+    with monkeypatch.context() as patch, pytest.raises(ZooError, match="is full"):
         patch.setattr(os, "fsync", fill_up)
         train(tiny_recipe(), tmp_path / "run")
     assert load_model(tmp_path / "run").folder.card.steps_trained == 2 and not list(tmp_path.glob("run/*.partial"))
@@ -37,8 +37,15 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path, monkeypatch):
 
 def test_running_out_of_memory_names_the_setting(tmp_path, monkeypatch):
     monkeypatch.setattr(Trainer, "update", lambda *_: torch.empty(2**56))
-    with pytest.raises(ZooError, match=r"train\.batch_size"):
+    with pytest.raises(ZooError, match=r"train\.batch_size=2 train\.accumulation=2"):
         train(tiny_recipe(), tmp_path / "run")
+    monkeypatch.undo()
+    halved = {"train.batch_size": 2, "train.accumulation": 2}
+    train(tiny_recipe(halved), tmp_path / "run")  # nothing was saved, so it needs no --resume
+    train(
+        tiny_recipe({"train.batch_size": 1, "train.accumulation": 4, "train.steps": 6}), tmp_path / "run", resume=True
+    )
+    assert load_model(tmp_path / "run").folder.recipe.train.accumulation == 4
 
 
 def test_tensorboard_gets_the_metrics(tmp_path):

@@ -15,8 +15,8 @@ def stream(changes, **place):
     return Stream([source.build().split("train", PanelFormat(24, 1)) for source in recipe.sources], recipe, **place)
 
 
-def puzzles(batches):
-    return [panels.tobytes() for batch in batches for panels in batch.panels]
+def puzzles(passes):
+    return [panels.tobytes() for batches in passes for batch in batches for panels in batch.panels]
 
 
 def test_an_epoch_meets_each_puzzle_once_and_in_a_new_order():
@@ -45,12 +45,12 @@ def test_processes_share_out_the_same_augmented_batch():
 def test_a_mix_keeps_its_weights_and_marks_missing_labels(tmp_path):
     write_raven(tmp_path)
     mixed = stream(LABELLED | {"benchmark": {"weight": 3, "mix": [{"name": "raven", "path": str(tmp_path)}]}})
-    from_files = np.concatenate([np.isnan(mixed[n].labels["count"][:, 0, 0]) for n in range(10)])
+    from_files = np.concatenate([np.isnan(mixed[n][0].labels["count"][:, 0, 0]) for n in range(10)])
     assert from_files.sum() == 10 and len(from_files) == 40
 
 
 def test_shuffling_moves_answers_and_labels_with_the_choices():
-    plain, shuffled = stream(LABELLED)[0], stream(LABELLED | {"train.augment.shuffle_choices": True})[0]
+    plain, shuffled = stream(LABELLED)[0][0], stream(LABELLED | {"train.augment.shuffle_choices": True})[0][0]
     rows = np.arange(4)
     assert not np.array_equal(plain.panels, shuffled.panels)
     assert np.array_equal(plain.panels[:, :8], shuffled.panels[:, :8])
@@ -62,5 +62,5 @@ def test_shuffling_moves_answers_and_labels_with_the_choices():
 
 
 def test_flips_mirror_every_panel():
-    flipped = stream(PLAIN | {"train.augment.flip_horizontal": 1.0})[0]
-    assert np.array_equal(flipped.panels, stream(PLAIN)[0].panels[..., ::-1])
+    flipped = stream(PLAIN | {"train.augment.flip_horizontal": 1.0})[0][0]
+    assert np.array_equal(flipped.panels, stream(PLAIN)[0][0].panels[..., ::-1])

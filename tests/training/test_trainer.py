@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 import torch
@@ -11,10 +12,11 @@ from analogyzoo import ZooError, evaluate, train
 from analogyzoo.models.folder import ModelFolder
 from analogyzoo.recipe import to_yaml
 from analogyzoo.training.learner import Learner
-from analogyzoo.training.optimizer import build_optimizer, rate_factor
+from analogyzoo.training.optimizer import build_optimizer
+from analogyzoo.training.plan import Plan
 from analogyzoo.training.run import Run
 from analogyzoo.training.trainer import Trainer
-from analogyzoo.training.validation import Outcome, Validation
+from analogyzoo.training.validation import Validated, Validation
 from support import tiny, tiny_recipe, write_raven
 
 NO_NOISE = {"encoder": tiny("vit"), "reasoner": tiny("cosine") | {"dropout": 0}}
@@ -59,6 +61,8 @@ def test_a_model_learns(tmp_path):
         {},
         {"train.optimizer.name": "muon", "train.accumulation": 2, "benchmark.train_size": 10},
         {"train.precision": "bf16"},
+        {"benchmark.mix": ["kiva-synth"]},
+        {"benchmark.train_size": 6, "train.freeze": ["encoder"]},
     ],
 )
 @pytest.mark.parametrize("stop", ["crash", "signal"])
@@ -100,7 +104,7 @@ def test_two_processes_train_and_validate_like_one(tmp_path):
 
 
 def test_the_best_validation_is_kept_and_patience_stops_the_run(tmp_path, monkeypatch):
-    outcomes = iter([Outcome(2.0, 0.2), Outcome(1.0, 0.5), Outcome(1.5, 0.3), Outcome(1.2, 0.4)])
+    outcomes = (Validated(loss, each, each) for loss, each in [(2.0, 0.2), (1.0, 0.5), (1.5, 0.3), (1.2, 0.4)])
     monkeypatch.setattr(Validation, "__call__", lambda *_: next(outcomes))
     folder = train(tiny_recipe({"train.steps": 50, "train.patience": 2}), tmp_path / "run")
     card = ModelFolder.find(folder).card
@@ -175,4 +179,45 @@ def test_parameter_groups():
 )
 def test_schedules(schedule, expected):
     options = tiny_recipe({"train": {"steps": 6, "schedule": schedule}}).train
-    assert [rate_factor(step, options) for step in range(6)] == pytest.approx(expected)
+    assert [Plan.of(options, epoch=1).rate_factor(step) for step in range(6)] == pytest.approx(expected)
+
+
+def test_changed_validation_puzzles_are_validated_afresh(tmp_path, monkeypatch):
+    accuracies = iter([0.9, 0.9, 0.2, 0.5])
+    monkeypatch.setattr(Validation, "__call__", lambda _: Validated(1.0, *[next(accuracies)] * 2))
+    write_raven(tmp_path / "data")
+    recipe = tiny_recipe({"benchmark.path": str(tmp_path / "data")}, "raven")
+    train(recipe, tmp_path / "run")
+    write_raven(tmp_path / "data", ids=[7])
+    card = ModelFolder.find(train(recipe, tmp_path / "run", ["train.steps=6"], resume=True)).card
+    assert (card.step, card.validation_accuracy) == (6, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("size", "epoch"), [({"train_size": 13}, 3), ({}, 2), ({"train_size": 8, "mix": ["raven-synth"]}, 4)]
+)
+def test_durations_count_in_epochs(size, epoch, tmp_path):
+    durations = {"steps": "2 epochs", "validate_every": "1 epoch", "epoch_size": 8}
+    run = train(tiny_recipe({"benchmark": size, "train": durations}), tmp_path / "run")
+    assert [line["step"] for line in metrics(run) if "validation_loss" in line] == [epoch, 2 * epoch]
+
+
+@pytest.mark.parametrize("precision", ["fp16", "fp32"])
+def test_only_float16_survives_one_overflow(precision, tmp_path, monkeypatch):
+    def overflow(trainer):
+        def once(module, inputs, output):
+            hook.remove()
+            return output * torch.inf
+
+        hook = trainer.learner.model.encoder.blocks[0].units[0].register_forward_hook(once)
+
+    during_step(monkeypatch, 1, overflow)
+    with pytest.raises(ZooError, match="diverged") if precision == "fp32" else nullcontext():
+        run = train(tiny_recipe({"train.precision": precision}), tmp_path / "run")
+        assert all(tensor.isfinite().all() for tensor in weights(run).values())
+
+
+def test_a_second_sigterm_does_not_cut_the_save_short(tmp_path, monkeypatch):
+    during_step(monkeypatch, 0, lambda _: [signal.raise_signal(signal.SIGTERM) for _ in range(2)])
+    with pytest.raises(KeyboardInterrupt, match="saved at step 1"):
+        train(tiny_recipe(), tmp_path / "run")

@@ -9,8 +9,8 @@ from tokenize import TokenError
 
 import numpy as np
 
+from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
-from analogyzoo.data.split import Array
 
 MAX_ARRAY_BYTES = 64 * 2**20
 """Twenty times the largest benchmark array."""
@@ -37,9 +37,7 @@ def _read(archive: zipfile.ZipFile, key: str) -> Array:
 
 
 def grey_panels(image: Array) -> Array:
-    """uint8 `[P, H, W]`. PGM and VAP declare `(H, W, P)`, but store the panels one after another all the same."""
-    if image.ndim == 3 and image.shape[0] == image.shape[1] != image.shape[2]:
-        image = image.reshape(-1, *image.shape[:2])
+    """Checks that an array holds square panels, and gives them as uint8 `[P, H, W]`."""
     if image.ndim != 3 or image.shape[1] != image.shape[2] or not prod(image.shape) or image.dtype.kind not in "iu":
         raise ZooError(f"`image` should be square panels of whole numbers, not {image.dtype} {image.shape}")
     if image.dtype != np.uint8 and not 0 <= image.min() <= image.max() <= 255:

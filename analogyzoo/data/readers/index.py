@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from itertools import product
 from pathlib import PurePath
 from typing import Any
 
@@ -11,6 +12,9 @@ from analogyzoo.base.errors import ZooError
 
 INDEX_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 DELIMITERS = ",;\t"
+TITLE_LINES = 20
+"""A table's heading may lie this far down."""
+USUAL_COLUMN = re.compile(r"id|answer|prediction|(context|choice|option|panel)s?_?(\d+|[a-z])?")
 
 
 def read_json(content: bytes, name: str) -> Any:
@@ -18,6 +22,8 @@ def read_json(content: bytes, name: str) -> Any:
         return json.loads(content, object_pairs_hook=_without_repeats)
     except ValueError as error:
         raise ZooError(f"{name} is not valid JSON: {error}.") from None
+    except RecursionError:
+        raise ZooError(f"{name} is nested deeper than the limit of JSON's reader.") from None
 
 
 def read_index(content: bytes, name: str) -> dict[str, dict[str, Any]]:
@@ -39,18 +45,6 @@ def read_index(content: bytes, name: str) -> dict[str, dict[str, Any]]:
         if not isinstance(record, dict):
             raise ZooError(f"{name}, {place}: expected a record with keys, got {record!r}.")
     return {place: {_key(key): value for key, value in record.items()} for place, record in records.items()}
-
-
-def whole_number(value: Any) -> int | None:
-    """Spreadsheets and data frames write 3 as 3.0, as 3,0 or as 3E+00."""
-    match = re.fullmatch(r"(-?\d{1,30})([.,]0{1,2}|\.0*)?(e\+00?)?", str(value).strip(), re.IGNORECASE)
-    return int(match[1]) if match else None
-
-
-def lettered(value: Any) -> int | None:
-    """The choice that `B`, `b` or `(B)` names, counted from 0."""
-    letter = str(value).strip(" ().").upper()
-    return ord(letter) - ord("A") if len(letter) == 1 and "A" <= letter <= "Z" else None
 
 
 def _key(text: str) -> str:
@@ -82,12 +76,28 @@ def _json_lines(text: str, name: str) -> dict[str, Any]:
     return {place: read_json(line.encode(), f"{name}, {place},") for place, line in lines.items()}
 
 
+def _find_heading(lines: list[str]) -> tuple[int, str]:
+    """Its line and its delimiter. It has the most usual column names, or else is the first of the widest lines."""
+
+    def merit(candidate: tuple[int, str]) -> tuple[int, int]:
+        place, delimiter = candidate
+        cells = next(csv.reader([lines[place][:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+        names = {_key(cell) for cell in cells} - {""}
+        usual = sum(bool(USUAL_COLUMN.fullmatch(name)) for name in names)
+        return (usual, len(names)) if len(names) > 1 else (0, len(names))
+
+    candidates = product(range(min(len(lines), TITLE_LINES)), DELIMITERS)
+    return max(candidates, key=merit, default=(0, ","))
+
+
 def _csv_records(text: str, name: str) -> dict[str, Any]:
     lines = io.StringIO(text, None).readlines()
     if lines and lines[0].lower().startswith("sep="):  # Excel's own hint
         lines[0] = "\n"
-    heading = next((line for line in lines if line.strip()), "")
-    reader = csv.reader(lines, delimiter=max(DELIMITERS, key=heading.count), skipinitialspace=True, strict=True)
+    heading, delimiter = _find_heading(lines)
+    lines[:heading] = ["\n"] * heading
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # a model's reply may be long
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         rows = {f"line {reader.line_num}": [cell.strip() for cell in row] for row in reader if "".join(row).strip()}
     except csv.Error as error:

@@ -3,20 +3,23 @@
 import re
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from analogyzoo.base.errors import ZooError
-from analogyzoo.data.images import open_images
+from analogyzoo.base.arrays import Array
+from analogyzoo.base.errors import WrongData, ZooError
+from analogyzoo.base.task import Task
+from analogyzoo.data.generated import GENERATED
+from analogyzoo.data.images import open_images, to_images
 from analogyzoo.data.readers.arrays import Arrays, grey_panels, read_arrays
-from analogyzoo.data.readers.files import GENERATED, Entry, FileBenchmark
+from analogyzoo.data.readers.files import Entry, FileBenchmark
 from analogyzoo.data.readers.sources import Folder
-from analogyzoo.data.split import Array, Puzzle, split_named
+from analogyzoo.data.split import Puzzle, Question, split_id, split_named
 
 PICTURES = ("panels", "choices")
 
@@ -35,12 +38,25 @@ class ArrayBenchmark(FileBenchmark):
         """The id and the split of an `.npz`, if it is one of this benchmark's."""
 
     @abstractmethod
-    def describe(self, id: str, arrays: Arrays) -> tuple[dict[str, str], dict[str, Array]]:
+    def describe(self, id: str, arrays: Mapping[str, Array]) -> tuple[dict[str, str], dict[str, Array]]:
         """A puzzle's slices and labels."""
 
-    def row_id(self, folder: str, number: int) -> str:
+    @staticmethod
+    def in_order(image: Array) -> Array:
+        """`[P, H, W]`, from the array `image` as a file declares it."""
+        return image
+
+    def row_id(self, folder: str, number: int, split: str) -> str:
         """The id of a Parquet row, which is the same as that of its `.npz`."""
-        return str(number)
+        return split_id(split, str(number))
+
+    @classmethod
+    def read_question(cls, path: Path, task: Task) -> Question | None:
+        """The puzzle in one file, for `solve`, if it has as many panels as `task`."""
+        image = cls.in_order(read_arrays(path.read_bytes(), ["image"])["image"])
+        if image.ndim == 3 and len(image) != task.panels:
+            return None
+        return Question(task.grid, to_images(grey_panels(image)[:, None]))
 
     def find(self) -> Iterator[Entry]:
         found = False
@@ -54,12 +70,11 @@ class ArrayBenchmark(FileBenchmark):
     def parse(self, entry: Entry, contents: list[Any]) -> Puzzle:
         if entry.facts is None:
             arrays = read_arrays(contents[0], ("image", "target", GENERATED, *self.keys))
-            panels: Any = grey_panels(arrays["image"])
+            panels: Any = grey_panels(self.in_order(arrays["image"]))
         else:
             arrays, *pictures = contents
             panels = open_images([f"picture {place}" for place in range(len(pictures))], pictures)
-        if GENERATED in arrays:
-            raise self.refuse_generated()
+        self.refuse_if_generated(arrays)
         target = arrays["target"]
         if target.size != 1 or target.item() not in range(self.options.task.choices):
             raise ZooError(f"`target` should be a choice from 0 to {self.options.task.choices - 1}, not {target}")
@@ -93,21 +108,28 @@ class ArrayBenchmark(FileBenchmark):
         faults = []
         for name in self.source.names:
             path = PurePosixPath(name)
-            words = re.split(r"[\W_]+", path.stem)
-            if path.suffix.lower() == ".parquet" and (split := next(filter(None, map(split_named, words)), None)):
-                try:
-                    columns = pq.read_schema(self.source.path / name).names
-                    if missing := [key for key in ("id", "target", *PICTURES) if key not in columns]:
-                        faults.append(f"{self.source.show(name)}: has no column {', '.join(missing)}")
-                        continue
-                    if GENERATED in columns:
-                        raise ZooError(f"{self.source.show(name)}: {self.refuse_generated()}")
-                    for place, row in enumerate(self._rows(name, ["id"])):
-                        yield Entry(self.row_id(self._place(name)[0], row["id"]), split, (name,), place)
-                except (pa.ArrowException, OSError) as error:
-                    faults.append(f"{self.source.show(name)}: not an intact Parquet file ({error})")
+            splits = [split for word in re.split(r"[\W_]+", path.stem) if (split := split_named(word))]
+            if path.suffix.lower() != ".parquet" or not splits:
+                continue
+            try:
+                yield from self._entries_in(name, splits[0])
+            except WrongData as error:
+                raise WrongData(f"{self.source.show(name)}: {error}") from None
+            except ZooError as error:
+                faults.append(f"{self.source.show(name)}: {error}")
+            except (pa.ArrowException, OSError) as error:
+                faults.append(f"{self.source.show(name)}: not an intact Parquet file ({error})")
         if faults:
             raise ZooError("\n".join(faults))
+
+    def _entries_in(self, name: str, split: str) -> Iterator[Entry]:
+        columns = pq.read_schema(self.source.path / name).names
+        if missing := [key for key in ("id", "target", *PICTURES) if key not in columns]:
+            raise ZooError(f"has no column {', '.join(missing)}")
+        self.refuse_if_generated(columns)
+        folder, _ = self._place(name)
+        for place, row in enumerate(self._rows(name, ["id"])):
+            yield Entry(self.row_id(folder, row["id"], split), split, (name,), place)
 
     def _rows(self, name: str, columns: Sequence[str]) -> Iterator[dict[str, Any]]:
         with pq.ParquetFile(self.source.path / name) as file:

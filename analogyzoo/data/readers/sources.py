@@ -1,7 +1,6 @@
 """The files below a folder or inside an archive, read without unpacking."""
 
 import gzip
-import json
 import lzma
 import os
 import tarfile
@@ -14,8 +13,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from analogyzoo.base.cache import cache_folder, make_writable, memoised
 from analogyzoo.base.errors import ZooError
-from analogyzoo.base.storage import cache_folder, digest, replacing, write_text
+from analogyzoo.base.storage import digest, file_digest, replacing
+from analogyzoo.data.images import IMAGE_SUFFIXES
+from analogyzoo.data.readers.index import INDEX_SUFFIXES
 from analogyzoo.data.split import in_batches
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -32,20 +34,30 @@ class Source(ABC):
             return Folder(path)
         if not path.exists():
             raise ZooError(f"{path} does not exist.")
-        return {".zip": Zip, ".parquet": Lone}.get(path.suffix.lower(), Tar)(path)
+        return {".zip": Zip, ".parquet": SingleFile}.get(path.suffix.lower(), Tar)(path)
 
     @cached_property
     def names(self) -> list[str]:
         """Every file's relative POSIX path, sorted, without what macOS and editors leave behind."""
         return sorted(name for name in self._list() if not _is_litter(name))
 
+    def pictures(self) -> list[str]:
+        return [name for name in self.names if name.lower().endswith(IMAGE_SUFFIXES)]
+
+    def tables(self) -> list[str]:
+        return list(filter(self.is_table, self.names))
+
+    @staticmethod
+    def is_table(name: str) -> bool:
+        return name.lower().endswith(INDEX_SUFFIXES)
+
     def __contains__(self, name: str) -> bool:
         place = bisect_left(self.names, name)
         return place < len(self.names) and self.names[place] == name
 
     def stamp(self, names: Collection[str]) -> str:
-        """A hash that changes when one of these files does."""
-        return digest(str(self.path.resolve()), _state(self.path))
+        """A hash of content, which changes when one of these files does."""
+        return memoised(digest("content", _state(self.path)), lambda: file_digest(self.path))
 
     def read_one(self, name: str) -> bytes:
         return next(self.read([name]))[1]
@@ -74,13 +86,17 @@ class Source(ABC):
 
 class Folder(Source):
     def stamp(self, names: Collection[str]) -> str:
-        states = (_state(self.path / name) for name in names)
-        return digest(str(self.path.resolve()), *map(digest, in_batches(states, 10_000)))
+        return digest(*map(self._stamp_of_some, in_batches(names, 10_000)))
 
     def read(self, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
         for name in names:
             self._check_size(name, (self.path / name).stat().st_size)
             yield name, (self.path / name).read_bytes()
+
+    def _stamp_of_some(self, names: list[str]) -> str:
+        """The files are read again only if the file system says that one was touched."""
+        paths = [self.path / name for name in names]
+        return memoised(digest("contents", list(map(_state, paths))), lambda: digest(list(map(file_digest, paths))))
 
     def _list(self) -> Iterator[str]:
         visited = set()
@@ -94,7 +110,7 @@ class Folder(Source):
             yield from (name if prefix == "." else f"{prefix}/{name}" for name in files)
 
 
-class Lone(Folder):
+class SingleFile(Folder):
     """One file, as if nothing else lay in its folder."""
 
     def __init__(self, path: Path) -> None:
@@ -105,7 +121,7 @@ class Lone(Folder):
         yield self.file
 
 
-class Downloads(Source):
+class FolderOfArchives(Source):
     """A folder with some of its archives opened. Their files are named `archive.zip/file`."""
 
     def __init__(self, folder: Source, archives: Collection[str]) -> None:
@@ -165,16 +181,14 @@ class Tar(Source):
         """An index would cost a pass over the archive at every opening, so it is cached."""
         copy = cache_folder() / "listings" / digest(self.stamp(()), name)
         if not copy.exists():
+            make_writable(copy.parent)
             with replacing(copy) as scratch:
                 scratch.write_bytes(super().read_one(name))
         return copy.read_bytes()
 
     def _list(self) -> Iterator[str]:
         """Listing costs a pass over the whole archive, so the list is cached."""
-        listing = cache_folder() / "listings" / f"{self.stamp(())}.json"
-        if not listing.exists():
-            write_text(listing, json.dumps([name for name, _, _ in self._members()]))
-        yield from json.loads(listing.read_bytes())
+        yield from memoised(digest("listing", self.stamp(())), lambda: [name for name, _, _ in self._members()])
 
     def _members(self) -> Iterator[tuple[str, tarfile.TarInfo, tarfile.TarFile]]:
         with self._unpacking(), tarfile.open(self.path) as archive:
@@ -197,6 +211,6 @@ def _is_litter(name: str) -> bool:
     return "/." in f"/{name}" or "/__MACOSX/" in f"/{name}/"
 
 
-def _state(path: Path) -> tuple[int, int, int]:
+def _state(path: Path) -> tuple[str, int, int, int]:
     stat = path.stat()
-    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+    return str(path.absolute()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns

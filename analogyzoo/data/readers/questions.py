@@ -4,28 +4,21 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple
-
-from PIL.Image import Image
 
 from analogyzoo.base.errors import ZooError
-from analogyzoo.base.task import Grid
+from analogyzoo.base.task import Task
 from analogyzoo.data.images import IMAGE_SUFFIXES, open_images
+from analogyzoo.data.readers.arrays import read_arrays
 from analogyzoo.data.readers.sources import check_size
+from analogyzoo.data.split import Question
 from analogyzoo.recipe.registry import Registry
 
 CHOICE_WORD = re.compile("choice|option|answer|candidate", re.IGNORECASE)
 NAMING = "Name them in reading order, such as 1.png, 2.png, ... and then choice_1.png, choice_2.png, ..."
 
 
-class Question(NamedTuple):
-    grid: Grid
-    panels: Sequence[Image]
-    """The context in reading order, then the choices."""
-
-
-def read_question(path: Path, grid: Grid, registry: Registry) -> Question:
-    """Offer `path` to each registered format. A folder that none takes is read as the panels of a `grid`."""
+def read_question(path: Path, tasks: Sequence[Task], registry: Registry) -> Question:
+    """Offer `path` to each registered format. A folder that none takes is read as the panels of one of `tasks`."""
     if not path.exists():
         raise ZooError("there is no such file or folder")
     check_size(path.stat().st_size)
@@ -35,26 +28,36 @@ def read_question(path: Path, grid: Grid, registry: Registry) -> Question:
         if suffix in format.suffixes and (question := resolve_name(format.reader)(path)):
             return question
     if path.is_dir():
-        return _read_folder(path, grid)
-    raise ZooError(
-        f"not a puzzle in a known form: {', '.join(format.name for format in formats)}, or a folder of panels"
-    )
+        return _read_folder(path, tasks)
+    if suffix == ".npz":
+        needed = " or ".join(dict.fromkeys(str(task.panels) for task in tasks))
+        shape = read_arrays(path.read_bytes(), ["image"])["image"].shape
+        raise ZooError(f"has {min(shape)} panels, in an array of {shape}, and the model needs {needed}")
+    known = ", ".join(format.name for format in formats)
+    raise ZooError(f"not a puzzle in a known form: {known}, or a folder of panels")
 
 
-def _read_folder(path: Path, grid: Grid) -> Question:
+def _read_folder(path: Path, tasks: Sequence[Task]) -> Question:
     files = sorted((file for file in path.glob("[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES), key=_natural)
     choices = [file for file in files if CHOICE_WORD.search(file.stem)]
     context = [file for file in files if file not in choices]
     for group in (context, choices):  # only numbers and single letters may tell the names of a group apart
         if len({re.sub(r"(?<![a-z])[a-z](?![a-z])|[^a-z]", "", file.stem.lower()) for file in group}) > 1:
             raise ZooError(f"the order of {', '.join(file.name for file in group)} is unclear. {NAMING}")
-    if not choices or not context:
-        context, choices = files[: grid.context], files[grid.context :]
-    if len(context) != grid.context or len(choices) < 2:
+    grids = {task.grid.context: task.grid for task in tasks}
+    if not choices or not context:  # the names do not say where the context ends
+        fitting = {task.grid.context for task in tasks if len(grids) == 1 or task.panels == len(files)}
+        if len(fitting) != 1:
+            raise ZooError(f"its {len(files)} pictures could form several grids. {NAMING}")
+        count = fitting.pop()
+        context = files[:count]
+        choices = files[count:]
+    if len(context) not in grids or len(choices) < 2:
+        needs = ", and ".join(f"a {grid} puzzle needs {grid.context}" for grid in grids.values())
         raise ZooError(
-            f"has {len(context)} context pictures and {len(choices)} choices, but a {grid} puzzle needs "
-            f"{grid.context} and at least 2. {NAMING}"
+            f"has {len(context)} context pictures and {len(choices)} choices, but {needs} and at least 2. {NAMING}"
         )
+    grid = grids[len(context)]
     files = context + choices
     return Question(grid, open_images([file.name for file in files], [file.read_bytes() for file in files]))
 

@@ -7,14 +7,17 @@ from torch import Tensor, nn
 from analogyzoo.data import Batch
 from analogyzoo.nn import Features, Loss, ModelSpec, Verdict, complete_rows
 from analogyzoo.plugin import Grid, ZooError
-from analogyzoo_compact import Auxiliary, Head
+from analogyzoo_losses import Auxiliary, Head
 
 
 class ReadOut(nn.Module):
     def __init__(self, head: Head, model: ModelSpec) -> None:
         super().__init__()
-        self.head, self.label = head, model.labels[head.label]
-        grid, axis = model.features.grid, self.label.axis
+        self.head = head
+        self.label = model.labels[head.label]
+        self.parts = nn.Buffer(torch.tensor(head.at or [], dtype=torch.long), persistent=False)
+        grid = model.features.grid
+        axis = self.label.axis
         default = "relations" if axis != "panel" and model.relation_width else "features"
         self.from_relations = (head.source or default) == "relations"
         width = model.relation_width if self.from_relations else model.features.width
@@ -31,7 +34,7 @@ class ReadOut(nn.Module):
     def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
         vectors, targets = self._aligned(verdict, features, batch)
         if self.head.at:
-            vectors = vectors.unflatten(3, (self.head.groups, -1))[:, :, :, self.head.at].transpose(2, 3)
+            vectors = vectors.unflatten(3, (self.head.groups, -1)).index_select(3, self.parts).transpose(2, 3)
         vectors = vectors.flatten(3 if self.head.at else 2)
         # [B, n, fields, panels, 1 or size]
         targets = targets.unflatten(3, (self.label.fields, -1)).transpose(2, 3)
@@ -42,7 +45,8 @@ class ReadOut(nn.Module):
 
     def _aligned(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
         """Source vectors `[B, n, cells, D]`, and the label's values `[B, n, panels, numbers]`."""
-        targets, axis = batch.labels[self.head.label].unsqueeze(2), self.label.axis
+        targets = batch.labels[self.head.label].unsqueeze(2)
+        axis = self.label.axis
         if self.from_relations:
             assert verdict.relations is not None
             relations = verdict.relations.unsqueeze(2)
@@ -74,7 +78,8 @@ class ReadOut(nn.Module):
 class AuxiliaryLoss(Loss):
     def __init__(self, options: Auxiliary, model: ModelSpec) -> None:
         super().__init__()
-        self.read_outs = nn.ModuleList(ReadOut(head, model) for head in options.heads_for(model.labels))
+        heads = [head for head in options.heads_for(model.labels) if head.label in model.labels]
+        self.read_outs = nn.ModuleList(ReadOut(head, model) for head in heads)
 
     def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
         return torch.stack([read_out(verdict, features, batch) for read_out in self.read_outs]).sum()
