@@ -18,7 +18,7 @@ KINDS = {
     "benchmark": "Benchmarks",
     "solver": "Solvers",
 }
-EVERYWHERE = ("name", "mix", "weight")
+EVERYWHERE = ("name", "mix", "weight", "disturb")
 
 
 @cache

@@ -39,3 +39,5 @@ if __name__ == "__main__":
     print(f"RAVEN batches at 80 px, augmented: {rate(stream.__getitem__):,.0f}")
     print(f"Generating RAVEN puzzles at 160 px: {generating('raven-synth', PanelFormat(160, 1)):,.0f}")
     print(f"Generating KiVA trials at 224 px: {generating('kiva-synth', PanelFormat(224, 3)):,.0f}")
+    print(f"Generating PGM-style puzzles at 80 px: {generating('pgm-synth', PanelFormat(80, 1)):,.0f}")
+    print(f"Generating figures at 80 px, in colour: {generating('figures-synth', PanelFormat(80, 3)):,.0f}")

@@ -62,8 +62,13 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 
 def tune_for_training() -> None:
-    """Let cuDNN pick its quickest kernels, and have glibc keep a step's freed tensors for the next step."""
+    """Let cuDNN pick its quickest kernels."""
     torch.backends.cudnn.benchmark = True
+    keep_freed_memory()
+
+
+def keep_freed_memory() -> None:
+    """Have glibc keep one batch's freed tensors for the next, which saves faulting their pages in again."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
         ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)

@@ -148,4 +148,9 @@ def _report(report: "Audit") -> None:
     accuracy, interval = report.context_blind.percent()
     print(f"Context-blind probe: {accuracy}% (95% interval {interval}; chance {report.chance:.1%})")
     print(f"  {report.probe_method}")
-    print("The choices LEAK the answer." if report.leaks else "No leak found in the choices.")
+    if report.leaks:
+        print("The choices LEAK the answer.")
+    elif report.hints:
+        print("The choices give a little away.")
+    else:
+        print("No leak found in the choices.")

@@ -56,8 +56,7 @@ def _report(result: "Result") -> None:
     model = result.model
     accuracy, interval = result.percent()
     kind = "generated " if result.generated else ""
-    name = result.benchmark["name"]
-    print(f"{model.name} on {name}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})")
+    print(f"{model.name} on {result.heading}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})")
     print(f"Measured on {result.coverage} {kind}{result.split} puzzles.")
     if caveats := result.caveats():
         print(f"Caution: {'; '.join(caveats)}.")

@@ -1,11 +1,12 @@
 import os
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
 from analogyzoo.base.errors import RERUN, ZooError, unknown
+from analogyzoo.base.task import Disturbance
 from analogyzoo.cli.common import JsonOption, LimitOption, advising, output
 
 if TYPE_CHECKING:
@@ -44,6 +45,9 @@ def leaderboard(
     benchmark: Annotated[Repeated, typer.Option(help="By default the embedded ones. Repeatable.")] = None,
     results: Annotated[Repeated, typer.Option(help="Merge in a result file, or a folder of them. Repeatable.")] = None,
     published: Annotated[bool, typer.Option("--published", help="Add the papers' figures, unranked.")] = False,
+    disturb: Annotated[
+        Repeated, typer.Option(metavar="NAME", help="Add columns with this disturbance, or with `all`. Repeatable.")
+    ] = None,
     seeds: Seeds = None,
     by: By = None,
     deviation: Deviation = False,
@@ -67,6 +71,7 @@ def leaderboard(
             seeds=_seeds(seeds),
             results=results or (),
             published=published,
+            disturbances=get_args(Disturbance) if disturb == ["all"] else disturb or (),
             limit=limit,
             out=out,
             dry_run=dry_run,

@@ -5,6 +5,7 @@ from analogyzoo.base.statistics import blind_vote
 from analogyzoo.base.storage import digest
 from analogyzoo.data.generated import GeneratedBenchmark
 from analogyzoo.data.images import open_image, open_images, to_images, to_panels
+from analogyzoo.data.impartial import impartial_choices
 from analogyzoo.data.readers.choices import read_choice
 from analogyzoo.data.readers.files import Entry, FileBenchmark
 from analogyzoo.data.readers.index import read_index
@@ -25,6 +26,7 @@ __all__ = [
     "Split",
     "blind_vote",
     "digest",
+    "impartial_choices",
     "open_image",
     "open_images",
     "read_choice",

@@ -8,6 +8,7 @@ from analogyzoo.base.code import code_digest
 from analogyzoo.base.errors import NoData
 from analogyzoo.base.storage import digest, file_digest
 from analogyzoo.base.task import PanelFormat
+from analogyzoo.data.disturbances import DisturbedSplit
 from analogyzoo.data.split import Split, split_named
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
 
@@ -48,12 +49,13 @@ class Benchmark(ABC):
         """At least `count` puzzles of a split, where that is quicker than opening all of it."""
         return self.open(split, format)
 
-    def rules(self, split: Split, index: int) -> dict[str, str]:
-        """The rule on each aspect of one puzzle, in words, as far as its slices do not say."""
-        return {}
-
-    def split(self, name: str, format: PanelFormat) -> Split:
-        return self.open(self.find_split(name), format)
+    def split(self, name: str, format: PanelFormat, count: int | None = None) -> Split:
+        """A split as models meet it, with any disturbances. With `count`, only about so many of its puzzles."""
+        name = self.find_split(name)
+        disturbances = self.options.disturb
+        source_format = DisturbedSplit.source_format(self.options.format) if disturbances else format
+        split = self.peek(name, source_format, count) if count else self.open(name, source_format)
+        return DisturbedSplit(split, disturbances, format) if disturbances else split
 
     def find_split(self, name: str) -> str:
         name = split_named(name) or name
@@ -63,7 +65,7 @@ class Benchmark(ABC):
 
     def _definition(self, ignored: Collection[str]) -> str:
         """A hash of its code and its options, with the content of any file that an option names."""
-        ignored = {"mix", "weight", *ignored}
+        ignored = {"mix", "weight", "disturb", *ignored}
         settings = self.options.model_dump(mode="json", exclude=ignored)
         for key, value in self.options:
             if key not in ignored and isinstance(value, Path) and value.is_file():

@@ -1,7 +1,7 @@
 """Benchmarks that are drawn on the spot. Puzzle `i` depends only on `(seed, split, i)`."""
 
 from abc import abstractmethod
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
@@ -21,6 +21,8 @@ from analogyzoo.recipe.options import SHARED
 
 GENERATED = "generated_by"
 """The key, column or comment that stamps a file from `data generate`."""
+MOST_REMEMBERED = 20_000
+"""A listed split up to this size keeps its symbolic puzzles, for the next model that is scored on it."""
 SIZES = {f"{split}_size" for split in SPLITS}
 
 
@@ -52,12 +54,25 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
         """Every declared label, `[B, positions, fields]`."""
         return {}
 
+    def rules(self, puzzle: S) -> dict[str, str]:
+        """The rule on each aspect of a puzzle, in words. Scores are broken down by these."""
+        return {}
+
     def choice_count(self, split: str, index: int) -> int:
         """Override it if puzzles differ in this. `draw` and `label` then get those of one count at a time."""
         return self.options.task.choices
 
     def puzzle(self, split: str, index: int) -> S:
+        if index < len(listed := self._listed.get(split, ())):
+            return listed[index]
         return self.sample(Random(f"{self.options.seed}/{split}/{index}"), split, index)
+
+    def first_puzzles(self, split: str, count: int) -> Iterable[S]:
+        puzzles = (self.puzzle(split, index) for index in range(count))
+        if count > MOST_REMEMBERED:
+            return puzzles
+        self._listed[split] = list(puzzles)
+        return self._listed[split]
 
     def id_of(self, split: str, index: int) -> str:
         """Another split, or other options, give other puzzles and so other ids."""
@@ -87,9 +102,13 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
         return drawn
 
     @cached_property
+    def _listed(self) -> dict[str, Sequence[S]]:
+        return {}
+
+    @cached_property
     def _variant(self) -> str:
         """Empty for the default options."""
-        ignored = {"mix", "weight", *SIZES}
+        ignored = {"mix", "weight", "disturb", *SIZES}
         changed = self.options.model_dump(mode="json", exclude=ignored, exclude_defaults=True, context=SHARED)
         return f"set{digest(changed)[:6]}-" if changed else ""
 
@@ -107,7 +126,8 @@ class GeneratedSplit(Split):
 
     def records(self) -> list[Record]:
         assert self.length, "an endless split cannot be listed"
-        return [self._record(index, self.generator.puzzle(self.name, index)) for index in range(self.length)]
+        puzzles = self.generator.first_puzzles(self.name, self.length)
+        return [self._record(index, puzzle) for index, puzzle in enumerate(puzzles)]
 
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:
         puzzles = [self.generator.puzzle(self.name, index) for index in indices]
@@ -127,7 +147,8 @@ class GeneratedSplit(Split):
     def _record(self, index: int, puzzle: Symbolic) -> Record:
         id = self.generator.id_of(self.name, index)
         content = digest(repr(puzzle))
-        return Record(id, puzzle.answer, puzzle.slices, content, content, self.task_of(index).choices)
+        choices = self.task_of(index).choices
+        return Record(id, puzzle.answer, puzzle.slices, content, content, choices, self.generator.rules(puzzle))
 
     def _draw(self, puzzles: list[Symbolic], labels: Sequence[str], task: Task) -> Batch[Array]:
         panels = self.generator.draw(puzzles, self.format)

@@ -95,7 +95,7 @@ def to_panel(image: Image.Image, format: PanelFormat) -> Array:
 def to_panels(panels: Sequence[Image.Image] | Array, format: PanelFormat) -> Array:
     """uint8 `[P, channels, size, size]`, from pictures or from grey `[P, H, W]`."""
     if isinstance(panels, np.ndarray) and panels.shape[1:] == (format.size, format.size):
-        return panels[:, None].repeat(format.channels, axis=1)
+        return panels[:, None] if format.channels == 1 else panels[:, None].repeat(format.channels, axis=1)
     images = map(Image.fromarray, panels) if isinstance(panels, np.ndarray) else panels
     return np.stack([to_panel(image, format) for image in images])
 

@@ -28,6 +28,7 @@ RECORD_COLUMNS = {
     "digest": pa.string(),
     "content": pa.string(),
     "choices": pa.int64(),
+    "rules": pa.string(),
 }
 
 
@@ -89,7 +90,7 @@ def _batches(
             values = row.labels[name] if name in row.labels else np.full(label.shape(task), np.nan)
             arrays.append(values.astype(np.float32))
         packed = [pa.compress(array.tobytes(), "zstd", asbytes=True) for array in arrays]
-        cells = row.record._asdict() | {"slices": json.dumps(row.record.slices)}
+        cells = row.record._asdict() | {"slices": json.dumps(row.record.slices), "rules": json.dumps(row.record.rules)}
         return cells | dict(zip(binary, packed, strict=True))
 
     with meter(title, count, done) as progress:

@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from statistics import mean
 from typing import Generic, NamedTuple, TypeVar
@@ -31,6 +31,8 @@ class Puzzle(NamedTuple):
     """What scores are broken down by, such as the layout."""
     labels: dict[str, Array]
     """`[positions, fields]` for those declared labels that it has."""
+    rules: Mapping[str, str] = {}
+    """The rule on each aspect, in words. Scores are broken down by these too."""
 
 
 class Question(NamedTuple):
@@ -52,6 +54,7 @@ class Record(NamedTuple):
     content: str
     """A hash of what it shows, whatever the files' format, the order of its choices and its answer."""
     choices: int
+    rules: Mapping[str, str] = {}
 
 
 class Batch(NamedTuple, Generic[T]):

@@ -50,7 +50,8 @@ class Table(Split):
 
     def records(self) -> list[Record]:
         columns = self.dataset.data.table.select(list(RECORD_COLUMNS)).take(self._order).to_pydict()
-        columns["slices"] = map(cache(json.loads), columns["slices"])  # a million puzzles share a few
+        for name in ("slices", "rules"):
+            columns[name] = map(cache(json.loads), columns[name])  # a million puzzles share a few
         return [Record(*fields) for fields in zip(*columns.values(), strict=True)]
 
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:

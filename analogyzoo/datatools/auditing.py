@@ -63,6 +63,8 @@ class Audit(BaseModel):
     """The trained probe's score, on puzzles that it did not learn from. None if there are too few."""
     probe_method: str
     leaks: bool | None
+    hints: bool | None
+    """The probe is surely above chance, by however little."""
 
 
 class SplitAudit(NamedTuple):
@@ -97,8 +99,13 @@ def audit(
         chance=chance,
         context_blind=score,
         probe_method=method,
-        leaks=wilson_interval(score.accuracy, score.count, SURE)[0] > chance + MARGIN if score else None,
+        leaks=_surely_above(score, chance + MARGIN),
+        hints=_surely_above(score, chance),
     )
+
+
+def _surely_above(score: Score | None, accuracy: float) -> bool | None:
+    return wilson_interval(score.accuracy, score.count, SURE)[0] > accuracy if score else None
 
 
 def _audit_splits(benchmark: Benchmark, format: PanelFormat) -> dict[str, SplitAudit]:
@@ -106,9 +113,9 @@ def _audit_splits(benchmark: Benchmark, format: PanelFormat) -> dict[str, SplitA
 
 
 def _audit_split(benchmark: Benchmark, name: str, format: PanelFormat) -> SplitAudit:
-    split = benchmark.open(name, format)
+    split = benchmark.split(name, format)
     if split.length is None:
-        split = benchmark.peek(name, format, ENDLESS)
+        split = benchmark.split(name, format, ENDLESS)
     records = split.records()
     context = split.task.grid.context
     [(usual_choices, _)] = Counter(record.choices for record in records).most_common(1)

@@ -24,14 +24,14 @@ def contact_sheet(
     options = load_benchmark(benchmark, registry=registry)
     opened = options.build()
     usual = options.scored_split if options.scored_split in opened.splits() else opened.splits()[0]
-    puzzles = opened.peek(opened.find_split(split or usual), options.format._replace(size=SIDE), count)
+    puzzles = opened.split(split or usual, options.format._replace(size=SIDE), count)
     records = puzzles.records()
-    return tiled([drawn(opened, puzzles, index, records[index]) for index in sample_across_slices(records, count)])
+    return tiled([drawn(puzzles, index, records[index]) for index in sample_across_slices(records, count)])
 
 
-def drawn(benchmark: Benchmark, split: Split, index: int, record: Record, taken: Collection[int] = ()) -> Image:
+def drawn(split: Split, index: int, record: Record, taken: Collection[int] = ()) -> Image:
     """One puzzle with its answer and its rules, and with the choices that a model has `taken`."""
-    facts = record.slices | benchmark.rules(split, index)
+    facts = {**record.slices, **record.rules}
     title = "\n".join([record.id, *wrap(", ".join(f"{name}: {value}" for name, value in facts.items()), 100)])
     captions = list(map(str, range(record.choices)))
     if record.answer >= 0:
@@ -47,7 +47,7 @@ def mistakes(benchmark: Benchmark, result: Result, count: int) -> list[Image]:
     wrong = {id: taken for id, (answer, taken) in result.predictions.items() if taken != [answer]}
     if not wrong:
         return []
-    split = benchmark.open(result.split, benchmark.options.format)
+    split = benchmark.split(result.split, benchmark.options.format)
     found = [(index, record) for index, record in enumerate(split.records()) if record.id in wrong]
     chosen = [found[place] for place in sample_across_slices([record for _, record in found], count)]
-    return [drawn(benchmark, split, index, record, wrong[record.id]) for index, record in chosen]
+    return [drawn(split, index, record, wrong[record.id]) for index, record in chosen]

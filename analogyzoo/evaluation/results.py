@@ -106,6 +106,11 @@ class Result(Stored, Score):
         return [(answer in taken) / max(1, len(taken)) for answer, taken in self.predictions.values()]
 
     @property
+    def heading(self) -> str:
+        """The benchmark's name, with any disturbances."""
+        return " + ".join([self.benchmark["name"], *self.benchmark.get("disturb", ())])
+
+    @property
     def coverage(self) -> str:
         return f"{self.count:,}" if self.count >= self.total else f"{self.count:,} of {self.total:,}"
 
@@ -123,8 +128,10 @@ class Result(Stored, Score):
 
 
 def by_slice(records: Sequence[Record], outcomes: Sequence[Outcome]) -> dict[str, dict[str, Score]]:
-    slices: dict[str, dict[str, Score]] = {name: {} for record in records for name in record.slices}
-    for (name, value), own in _grouped([record.slices.items() for record in records], outcomes).items():
+    """Beside the benchmark's slices there is `rule`, where a puzzle counts once for each of its rules."""
+    keys = [[*record.slices.items(), *(("rule", rule) for rule in _rules_of(record))] for record in records]
+    slices: dict[str, dict[str, Score]] = {name: {} for own in keys for name, _ in own}
+    for (name, value), own in _grouped(keys, outcomes).items():
         slices[name][value] = Score.of(own)
     return slices
 
@@ -144,3 +151,8 @@ def _grouped(keys: Sequence[Iterable[K]], outcomes: Sequence[Outcome]) -> dict[K
         for key in own:
             groups[key].append(outcome)
     return dict(sorted(groups.items()))
+
+
+def _rules_of(record: Record) -> list[str]:
+    """The rules of a second component count with the first one's."""
+    return sorted({f"{aspect.removeprefix('second ')} {rule}" for aspect, rule in record.rules.items()})

@@ -28,6 +28,9 @@ class SavedModel(Solver):
 
     @cached_property
     def loaded(self) -> TrainedModel:
+        from analogyzoo.base.hardware import keep_freed_memory
+
+        keep_freed_memory()
         return TrainedModel(self.folder)
 
     def answer(self, puzzles: Puzzles) -> Array:

@@ -112,7 +112,7 @@ def _open(solver: Solver, benchmark: Benchmark, split: str) -> tuple[str, Split,
     if reason := solver.objection(benchmark.options):
         raise ZooError(f"{reason}. Choose another benchmark.")
     split = benchmark.find_split(split)
-    opened = benchmark.open(split, solver.format(benchmark.options))
+    opened = benchmark.split(split, solver.format(benchmark.options))
     if opened.length is None:
         raise ZooError(f"the {split} split of '{benchmark.options.name}' is endless. Score another split.")
     records = opened.records()

@@ -18,7 +18,7 @@ def accuracy_by_slice(study: Study) -> Figure | None:
     result = study.result
     if not result.slices:
         return None
-    title = f"{result.model.name} on {result.coverage} puzzles of {result.benchmark['name']}, with 95% intervals"
+    title = f"{result.model.name} on {result.coverage} puzzles of {result.heading}, with 95% intervals"
     figure, axes = panes(len(result.slices), title, size=(6, 1.5 + 0.25 * max(map(len, result.slices.values()))))
     for ax, (name, scores) in zip(axes, result.slices.items(), strict=True):
         errors = [[abs(100 * (score.interval[end] - score.accuracy)) for score in scores.values()] for end in (0, 1)]

@@ -53,14 +53,13 @@ class Study:
         self.result = measure(self.model, benchmark, split, limit)
         self.encoder = model.loaded.network.networks[benchmark.options.task.grid].encoder
 
-        opened = benchmark.open(self.result.split, self.encoder.format)
-        indices = {record.id: index for index, record in enumerate(opened.records())}
-        first = indices[self.model.records[0].id]
+        opened = benchmark.split(self.result.split, self.encoder.format)
+        first = opened.records().index(self.model.records[0])
         self.example = torch.from_numpy(opened.batch([first]).panels).to(model.loaded.device)
 
         groupings: dict[str, dict[int, str]] = defaultdict(dict)
         for place, record in enumerate(self.model.records):
-            rules = {f"{aspect} rule": rule for aspect, rule in benchmark.rules(opened, indices[record.id]).items()}
+            rules = {f"{aspect} rule": rule for aspect, rule in record.rules.items()}
             for name, value in (rules | record.slices).items():
                 groupings[name][place] = value
         telling = [name for name, values in groupings.items() if 1 < len(set(values.values())) <= MOST_CLASSES]

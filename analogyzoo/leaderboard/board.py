@@ -22,6 +22,8 @@ class Cell(NamedTuple):
     reason: str = ""
     centre: Centre = "median"
     """How the seeds become one accuracy."""
+    for_comparison: bool = False
+    """It is a regime's validation score, which counts towards nothing."""
 
     @property
     def result(self) -> Result | None:
@@ -49,7 +51,7 @@ class Cell(NamedTuple):
     @property
     def competes(self) -> bool:
         """A score on puzzles or rules that the model has seen is shown, but leads nothing and earns no rank."""
-        return bool(self.results) and all(result.held_out for result in self.results)
+        return bool(self.results) and not self.for_comparison and all(result.held_out for result in self.results)
 
     def credits(self) -> list[float]:
         """Each puzzle's, averaged over the seeds."""
@@ -62,7 +64,9 @@ class Cell(NamedTuple):
             for result in self.results
             if value in result.slices.get(name, {})
         ]
-        return self._replace(results=results) if results or not self.results else Cell("n/a")
+        return (
+            self._replace(results=results) if results or not self.results else self._replace(status="n/a", results=())
+        )
 
 
 class Column(NamedTuple):
@@ -70,6 +74,13 @@ class Column(NamedTuple):
     generated: bool
     benchmark: Benchmark | None = None
     """None if it is known only from result files."""
+    for_comparison: bool = False
+    """It is a regime's validation split, shown beside its test split."""
+
+    @property
+    def live(self) -> Benchmark:
+        assert self.benchmark, "a column from result files cannot be scored"
+        return self.benchmark
 
 
 class Row(NamedTuple):
@@ -87,7 +98,8 @@ class Row(NamedTuple):
 
     @property
     def mean(self) -> float | None:
-        return fmean(cell.accuracy for cell in self.cells) if all(cell.results for cell in self.cells) else None
+        cells = [cell for cell in self.cells if not cell.for_comparison]
+        return fmean(cell.accuracy for cell in cells) if all(cell.results for cell in cells) else None
 
     @property
     def lead(self) -> float | None:

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from analogyzoo.base.cache import cache_folder
-from analogyzoo.base.errors import NoData, ZooError
+from analogyzoo.base.errors import ZooError
 from analogyzoo.base.trees import flatten
 from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.evaluation.answers import Answers
@@ -30,6 +30,7 @@ def build_leaderboard(
     seeds: Sequence[int] = (),
     results: Sequence[str | PathLike[str]] = (),
     published: bool = False,
+    disturbances: Sequence[str] = (),
     limit: int | None = None,
     out: str | PathLike[str] | None = None,
     dry_run: bool = False,
@@ -39,7 +40,8 @@ def build_leaderboard(
     """Score `models`, `recipes` (with `overrides`, once for each of `seeds`) and the baselines on `benchmarks`.
 
     `results` are files, or folders of them, measured elsewhere. With nothing to score the bundled models are, and
-    with no benchmarks the embedded ones. Runs and results are kept in `out`, by default in the cache.
+    with no benchmarks the embedded ones. Each of `disturbances` adds a column for each benchmark.
+    Runs and results are kept in `out`, by default in the cache.
     """
     registry = registry or installed()
     if (overrides or seeds) and not recipes:
@@ -49,7 +51,9 @@ def build_leaderboard(
     if not (models or recipes or results):
         models = list(registry.models())
     baselines = [name for name, options in registry.components("solver").items() if options.baseline]
-    built = [load_benchmark(benchmark, registry=registry).build() for benchmark in benchmarks]
+    variants = [{}, *({"disturb": [name]} for name in disturbances)]
+    built = [load_benchmark(each, changes, registry).build() for each in benchmarks for changes in variants]
+    columns = columns_of(built)
     jobs = Jobs(work_folder(out), limit, registry, retrain)
 
     names = []
@@ -57,7 +61,7 @@ def build_leaderboard(
     cell_jobs: list[CellJob] = []
     for model in dict.fromkeys([*models, *baselines] if built else ()):
         solver = find_solver(model, registry)
-        if isinstance(solver, Answers) and len(built) > 1 and not solver.names_benchmarks:
+        if isinstance(solver, Answers) and len(benchmarks) > 1 and not solver.names_benchmarks:
             raise ZooError(f"{model} does not say which benchmark it answers. Give it a column `benchmark`.")
         names.append(solver.name)
         origins.append({"path": str(model)})
@@ -68,8 +72,8 @@ def build_leaderboard(
         origins.append({"path": f"{recipe}, trained here"})
         cell_jobs.append(partial(_recipe_cell, jobs, name, load_recipe(recipe, overrides, registry), seeds, built))
 
-    rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, built, dry_run)))
-    board = merged(Leaderboard(columns_of(built), rows), results, registry)
+    rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, columns, dry_run)))
+    board = merged(Leaderboard(columns, rows), results, registry)
     titles = {column.title for column in board.columns}
     figures = [entry.value for entry in registry.entries("figure") if published and entry.value.benchmark in titles]
     return board._replace(published=figures).ranked()
@@ -80,32 +84,46 @@ def work_folder(out: str | PathLike[str] | None) -> Path:
 
 
 def columns_of(benchmarks: Sequence[Benchmark]) -> list[Column]:
+    """A regime also gets a column for its validation split, because the gap between the two is its result."""
     options = [benchmark.options for benchmark in benchmarks]
-    titles = told_apart([each.title for each in options], [flatten(each.model_dump(mode="json")) for each in options])
-    return [Column(title, each.options.generated, each) for title, each in zip(titles, benchmarks, strict=True)]
+    titles = told_apart(
+        [" + ".join([each.title, *each.disturb]) for each in options],
+        [flatten(each.model_dump(mode="json")) for each in options],
+    )
+    columns = []
+    for title, benchmark in zip(titles, benchmarks, strict=True):
+        if benchmark.options.withheld and _has_split(benchmark, "validation"):
+            columns.append(Column(f"{title} (validation)", benchmark.options.generated, benchmark, for_comparison=True))
+        columns.append(Column(title, benchmark.options.generated, benchmark))
+    return columns
 
 
 def _recipe_cell(
-    jobs: Jobs, name: str, recipe: Recipe, seeds: Sequence[int], columns: Sequence[Benchmark], benchmark: Benchmark
+    jobs: Jobs, name: str, recipe: Recipe, seeds: Sequence[int], others: Sequence[Benchmark], column: Column
 ) -> Cell:
     """The recipe trains on the benchmark if it can. Else it trains on its own data, or on a column of that grid."""
+    benchmark = column.live
     grid = benchmark.options.task.grid
     benchmark.find_split(benchmark.options.scored_split)
     source = benchmark if _can_train(benchmark) else None
     if not source and not (all(_can_train(each.build()) for each in recipe.sources) and grid in recipe.grids):
-        source = next((each for each in columns if each.options.task.grid == grid and _can_train(each)), None)
+        source = next((each for each in others if each.options.task.grid == grid and _can_train(each)), None)
     if source:
         # The recipe's options for its own benchmark hold, apart from those that the column sets.
-        stated = source.options.model_dump(mode="json", exclude_defaults=True)
+        stated = source.options.model_dump(mode="json", exclude={"disturb"}, exclude_defaults=True)
         try:
             recipe = load_recipe(recipe, {"benchmark": {"name": source.options.name, **stated}}, jobs.registry)
         except ZooError as error:  # such as a flip that would falsify this benchmark's labels
             return Cell("n/a", reason=str(error))
-    return jobs.over_seeds(name, recipe, seeds, benchmark)
+    return jobs.over_seeds(name, recipe, seeds, column)
 
 
 def _can_train(benchmark: Benchmark) -> bool:
+    return not benchmark.options.test_only and _has_split(benchmark, "train")
+
+
+def _has_split(benchmark: Benchmark, split: str) -> bool:
     try:
-        return not benchmark.options.test_only and "train" in benchmark.splits()
-    except NoData:
+        return split in benchmark.splits()
+    except ZooError:  # its own cells will say what is wrong
         return False

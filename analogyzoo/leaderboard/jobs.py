@@ -16,19 +16,19 @@ from analogyzoo.base.code import code_digest
 from analogyzoo.base.errors import RERUN, NoData, Stopped, ZooError
 from analogyzoo.base.progress import console
 from analogyzoo.base.storage import digest
-from analogyzoo.data.benchmark import Benchmark
+from analogyzoo.evaluation.answers import Answers
 from analogyzoo.evaluation.results import Result
 from analogyzoo.evaluation.saved import SavedModel
 from analogyzoo.evaluation.scoring import measure
 from analogyzoo.evaluation.solver import Solver
-from analogyzoo.leaderboard.board import Cell
+from analogyzoo.leaderboard.board import Cell, Column
 from analogyzoo.leaderboard.runs import card_of, long_outdated_run, run_folder
 from analogyzoo.models.folder import ModelFolder
 from analogyzoo.recipe import Recipe, load_recipe
 from analogyzoo.recipe.options import SHARED
 from analogyzoo.recipe.registry import Registry
 
-CellJob = Callable[[Benchmark], Cell]
+CellJob = Callable[[Column], Cell]
 
 
 @dataclass
@@ -42,24 +42,28 @@ class Jobs:
     """Nothing is trained or scored yet, and the runs that are left gather in `untrained`."""
     untrained: dict[Path, Recipe] = field(default_factory=dict)
 
-    def run(self, cell_jobs: Sequence[CellJob], benchmarks: Sequence[Benchmark], dry_run: bool) -> list[list[Cell]]:
-        rows = [[_guarded(job, benchmark) for benchmark in benchmarks] for job in cell_jobs]
+    def run(self, cell_jobs: Sequence[CellJob], columns: Sequence[Column], dry_run: bool) -> list[list[Cell]]:
+        rows = [[_guarded(job, column) for column in columns] for job in cell_jobs]
         if self.untrained:
             self._announce()
         if dry_run:
             return rows
         self.planning = False
         for job, cells in zip(cell_jobs, rows, strict=True):
-            for place, benchmark in enumerate(benchmarks):
+            for place, column in enumerate(columns):
                 if cells[place].status in ("to train", "to score"):
-                    cells[place] = _guarded(job, benchmark)
+                    cells[place] = _guarded(job, column)
         return rows
 
-    def score(self, solver: Solver, benchmark: Benchmark) -> Cell:
+    def score(self, solver: Solver, column: Column) -> Cell:
+        benchmark = column.live
         options = benchmark.options
+        if column.for_comparison and isinstance(solver, Answers):
+            return Cell("n/a", reason="a file of answers is scored on one split")
         if reason := solver.objection(options):
             return Cell("n/a", reason=reason)
-        data = benchmark.stamp(), benchmark.split_stamp(benchmark.find_split(options.scored_split))
+        split = benchmark.find_split("validation" if column.for_comparison else options.scored_split)
+        data = benchmark.stamp(), split, benchmark.split_stamp(split)
         shown = options.model_dump(mode="json", context=SHARED)
         key = digest(solver.stamp(), shown, data, self.limit, code_digest(measure.__module__))
         stem = re.sub(r"[^\w.=+-]+", "-", f"{solver.name[:80]}--{options.name}")
@@ -70,21 +74,21 @@ class Jobs:
         if self.planning:
             return Cell("to score")
         make_writable(path.parent)
-        result = measure(solver, benchmark, limit=self.limit)
+        result = measure(solver, benchmark, split, self.limit)
         result.write(path)
         return Cell("scored", [result])
 
-    def over_seeds(self, name: str, recipe: Recipe, seeds: Iterable[int], benchmark: Benchmark) -> Cell:
-        options = benchmark.options
-        benchmark.find_split(options.scored_split)  # fail before training, not after
+    def over_seeds(self, name: str, recipe: Recipe, seeds: Iterable[int], column: Column) -> Cell:
+        options = column.live.options
+        column.live.find_split(options.scored_split)  # fail before training, not after
         if options.task.grid not in recipe.grids:
             return Cell("n/a", reason=f"'{name}' trains on {' and '.join(map(str, recipe.grids))} puzzles")
         recipes = [load_recipe(recipe, {"train.seed": seed}, self.registry) for seed in seeds] or [recipe]
-        cells = [_guarded(partial(self._train_and_score, name, each.settled()), benchmark) for each in recipes]
+        cells = [_guarded(partial(self._train_and_score, name, each.settled()), column) for each in recipes]
         unfinished = (cell for cell in cells if not cell.results)  # a median of the seeds that worked would flatter
         return next(unfinished, Cell("scored", [result for cell in cells for result in cell.results]))
 
-    def _train_and_score(self, name: str, recipe: Recipe, benchmark: Benchmark) -> Cell:
+    def _train_and_score(self, name: str, recipe: Recipe, column: Column) -> Cell:
         run = run_folder(self.folder / "runs", name, recipe, self.registry)
         card = card_of(run)
         if (
@@ -106,7 +110,7 @@ class Jobs:
 
             console.print(f"Training {name} on {recipe.benchmark.title} in {run}")
             train(recipe, run, resume=True, registry=self.registry)
-        return self.score(SavedModel(ModelFolder.find(run, self.registry)), benchmark)
+        return self.score(SavedModel(ModelFolder.find(run, self.registry)), column)
 
     def _announce(self) -> None:
         from analogyzoo.training.speed import estimate
@@ -129,16 +133,17 @@ class Jobs:
         )
 
 
-def _guarded(job: CellJob, benchmark: Benchmark) -> Cell:
+def _guarded(job: CellJob, column: Column) -> Cell:
     """One cell's failure, even in a plugin's code, does not lose the others."""
     try:
-        return job(benchmark)
+        cell = job(column)
     except NoData as error:
-        return Cell("no data", reason=str(error))
+        cell = Cell("no data", reason=str(error))
     except Stopped as error:
-        return Cell("failed", reason=f"{error} {RERUN}")
+        cell = Cell("failed", reason=f"{error} {RERUN}")
     except ZooError as error:
-        return Cell("failed", reason=str(error))
+        cell = Cell("failed", reason=str(error))
     except Exception as error:
         console.print(traceback.format_exc())
-        return Cell("failed", reason=repr(error))
+        cell = Cell("failed", reason=repr(error))
+    return cell._replace(for_comparison=column.for_comparison)

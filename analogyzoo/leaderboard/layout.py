@@ -84,7 +84,7 @@ def _describe_cell(row: Row, cell: Cell, usual_coverage: str, leads: bool) -> Li
         lines.append(result.model.supervision)
     if result.coverage != usual_coverage:
         lines.append(result.coverage)
-    return lines + result.caveats()
+    return lines if cell.for_comparison else lines + result.caveats()
 
 
 def _notes(board: Leaderboard, tested: bool) -> list[str]:
@@ -98,7 +98,9 @@ def _notes(board: Leaderboard, tested: bool) -> list[str]:
         notes.append(f"Several seeds show their {shown}.")
     if tested:
         notes.append("* leads its column, or a paired test cannot tell it from the leader at 5%.")
-    if not all(cell.competes for cell in cells):
+    if any(cell.for_comparison for cell in cells):
+        notes.append("A regime's validation puzzles follow its training rules, and may have chosen the weights.")
+    if not all(cell.competes or cell.for_comparison for cell in cells):
         notes.append("A score that is not held out cannot lead, and does not count towards its row's rank.")
     if board.chosen_on_validation:
         notes.append("Rows are ranked by validation accuracy.")

@@ -54,7 +54,7 @@ def _column(board: Leaderboard, result: Result) -> int:
     for place in range(len(board.columns)):
         if any(other.fingerprint == result.fingerprint for row in board.rows for other in row.cells[place].results):
             return place
-    board.columns.append(Column(result.benchmark["name"], result.generated))
+    board.columns.append(Column(result.heading, result.generated))
     for row in board.rows:
         row.cells.append(Cell("not run"))
     return len(board.columns) - 1

@@ -37,7 +37,7 @@ def _section(board: Leaderboard, place: int) -> dict[str, Any]:
     low = floor(min(costs.values(), default=0)) - 1
     high = ceil(max(costs.values(), default=0)) + 1
     pictures = []
-    if column.benchmark:
+    if column.benchmark and not column.for_comparison:
         pictures = [
             (name, _embedded(picture))
             for name, result in results.items()

@@ -52,7 +52,7 @@ def _data(recipe: Recipe) -> Iterator[Any]:
         benchmark = source.build()
         validates = recipe.train.validate_every and "validation" in benchmark.splits()
         splits = [benchmark.find_split("train"), *(["validation"] if validates else [])]
-        yield source.name, source.weight, list(map(benchmark.split_stamp, splits))
+        yield source.name, source.weight, source.disturb, list(map(benchmark.split_stamp, splits))
 
 
 def _weights(model: str, registry: Registry) -> str:

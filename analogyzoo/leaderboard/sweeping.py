@@ -55,8 +55,9 @@ def sweep(
             scored = source.model_copy(update={"mix": [], "weight": 1.0})
             own[scored.model_dump_json(exclude={"train_size"})] = scored
     built = [load_benchmark(each, registry=registry).build() for each in benchmarks or own.values()]
-    cells = jobs.run(list(cell_jobs.values()), built, dry_run)
-    return Leaderboard(columns_of(built), list(map(Row, cell_jobs, cells)), chosen_on_validation=True).ranked()
+    columns = columns_of(built)
+    cells = jobs.run(list(cell_jobs.values()), columns, dry_run)
+    return Leaderboard(columns, list(map(Row, cell_jobs, cells)), chosen_on_validation=True).ranked()
 
 
 def _first_of_each_style(recipe: Recipe) -> list[BenchmarkOptions]:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SerializeAsAny, create_model
 
-from analogyzoo.base.task import Label, PanelFormat, Task
+from analogyzoo.base.task import Disturbance, Label, PanelFormat, Task
 from analogyzoo.recipe.options import Component, Location
 
 
@@ -29,6 +29,8 @@ class BenchmarkOptions(Component):
     """Further benchmarks to train and validate on, of any grid."""
     weight: PositiveFloat = 1.0
     """Its share of training puzzles, relative to the others in the mix."""
+    disturb: list[Disturbance] = Field(default_factory=list)
+    """Changes to every puzzle's pictures that leave its answer as it is."""
 
     @property
     def title(self) -> str:

@@ -15,6 +15,7 @@ from pydantic import (
     SerializationInfo,
 )
 
+from analogyzoo.base.task import Disturbance
 from analogyzoo.recipe.options import SHARED, Options, Probability, refuse, saved_path
 
 EPOCHS = re.compile(r"(\d{1,9}(?:\.\d+)?) ?epochs?")
@@ -80,6 +81,8 @@ class Augment(Options):
     flip_horizontal: Probability = 0.0
     flip_vertical: Probability = 0.0
     shuffle_choices: bool = False
+    disturb: dict[Disturbance, Probability] = Field(default_factory=dict)
+    """Each comes with a random strength."""
 
 
 class Reuse(Options):

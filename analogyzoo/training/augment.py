@@ -5,9 +5,12 @@ import numpy as np
 
 from analogyzoo.base.task import Label
 from analogyzoo.data import Array, Batch
+from analogyzoo.data.disturbances import disturb
 from analogyzoo.recipe import Augment
 
 FLIPS = 2
+STRONGEST = 1.25
+"""A disturbance in training goes a little past the one that a benchmark applies."""
 
 
 def draws_needed(choices: int) -> int:
@@ -23,6 +26,14 @@ def augment(batch: Batch[Array], draws: Array, options: Augment, labels: dict[st
         panels[puzzle] = cv2.flip(lines, 1).reshape(panels.shape[1:])
     for puzzle in np.flatnonzero(draws[:, 1] < options.flip_vertical):
         panels[puzzle] = panels[puzzle, ..., ::-1, :]
+    for puzzle, own in zip(panels, draws, strict=True) if options.disturb else ():
+        random = np.random.default_rng(own.view(np.uint64))
+        strengths = {
+            name: random.uniform(0, STRONGEST)
+            for name, share in sorted(options.disturb.items())
+            if random.random() < share
+        }
+        disturb(puzzle, strengths, random)
     if not options.shuffle_choices:
         return batch
     count = batch.task.choices

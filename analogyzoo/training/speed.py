@@ -132,7 +132,7 @@ def _with_data(recipe: Recipe, registry: Registry) -> Recipe:
     if not isinstance(own, FileOptions) or own.path or not own.official_sizes or downloads_folder(own).exists():
         return recipe
     for entry in registry.entries("benchmark"):
-        if entry.value.generated and entry.value.task.grid == own.task.grid:
+        if entry.value.generated and entry.value().style == own.style:
             console.print(f"'{own.name}' has no path, so '{entry.name}' is timed in its place.")
             return load_recipe(recipe, {"benchmark": entry.name}, registry)
     return recipe

@@ -46,11 +46,7 @@ class Stepper:
 
     @cached_property
     def stream(self) -> Stream:
-        splits = []
-        for benchmark in self.benchmarks:
-            name = benchmark.find_split("train")
-            format = self.format_for(benchmark)
-            splits.append(benchmark.peek(name, format, self.sample) if self.sample else benchmark.open(name, format))
+        splits = [each.split("train", self.format_for(each), self.sample) for each in self.benchmarks]
         self.learner.endless_grids = {split.task.grid for split in splits if split.length is None}
         return Stream(splits, self.recipe, self.accelerator.process_index, self.accelerator.num_processes)
 

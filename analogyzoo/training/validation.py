@@ -71,7 +71,7 @@ class Validation:
         return Validated(*map(fmean, zip(*outcomes, strict=True)))
 
     def _open(self, benchmark: Benchmark) -> ValidationSet:
-        split = benchmark.open("validation", self.stepper.format_for(benchmark))
+        split = benchmark.split("validation", self.stepper.format_for(benchmark))
         records = split.records()
         limit = self.stepper.options.validation_limit
         if not limit and benchmark.options.scored_split == "validation":  # a tenth chooses, and the rest is scored

@@ -3,6 +3,8 @@
 The authors' code is `VecchioID/DRNet`. docs/papers.md lists where it and the paper differ, and which we follow.
 """
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
@@ -120,3 +122,8 @@ class RuleExtractor(ReasonerOptions):
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
     return [Cnn, Vit, ResNet, PatchCnn, DualStream, RuleExtractor]
+
+
+@hookimpl
+def analogyzoo_models() -> Iterable[Path]:
+    return Path(__file__).parent.glob("models/*")

@@ -1,11 +1,12 @@
 """A:B::C:? puzzles: readers for KiVA (Yiu et al. 2025) and its challenge, and the `kiva-synth` generator."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from analogyzoo.plugin import (
+    BenchmarkOptions,
     Component,
     FileFormat,
     FileOptions,
@@ -16,12 +17,24 @@ from analogyzoo.plugin import (
     Probability,
     Task,
     hookimpl,
+    refuse,
 )
+from analogyzoo_kiva.concepts import CONCEPT_SETS, shows_any
 
 TASK = Task(rows=2, columns=2, choices=3)
 FORMAT = PanelFormat(192, 3)
 LETTERS = ("(A)", "(B)", "(C)")
 ConceptSet = Literal["challenge", "extra", "colour", "kiva", "kiva-adults"]
+
+
+def _check_held_out(item: str) -> str:
+    if not any(shows_any(concept.change, [item]) for own in CONCEPT_SETS.values() for concept in own):
+        examples = "a concept such as Rotation+90, a domain such as Colour, or two of those as in 'Counting,Reflect'"
+        raise refuse("", f"no trial has '{item}'. Name {examples}.")
+    return item
+
+
+HeldOut = Annotated[str, AfterValidator(_check_held_out)]
 
 
 class KivaSynth(GeneratorOptions):
@@ -57,6 +70,16 @@ class KivaSynth(GeneratorOptions):
     """An object is flipped or turned only if every such move changes at least this share of its ink."""
     objects: Location | None = None
     """A folder of PNGs to draw instead of procedural objects."""
+    held_out: list[HeldOut] = Field(default_factory=list)
+    """What only the test split has, such as `Rotation+90`, `Colour` or the composition `Counting,Reflect`."""
+
+    @property
+    def withheld(self) -> set[str]:
+        concepts = (concept for own in CONCEPT_SETS.values() for concept in own) if self.held_out else ()
+        return {concept.name for concept in concepts if shows_any(concept.change, self.held_out)}
+
+    def withholding_like(self, other: BenchmarkOptions) -> Self:
+        return self.inferring(held_out=other.held_out) if isinstance(other, KivaSynth) else self
 
 
 class Original(FileOptions):

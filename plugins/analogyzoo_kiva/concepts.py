@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -29,6 +30,8 @@ PARAMETERS = {
     ROTATION: ("+90", "-90", "180", "+45", "-45", "+135", "-135"),
     COLOUR: ("Red", "Green", "Blue", "Yellow", "Grey"),
 }
+HALF_TURN = {"Rotation180", "ReflectXY"}
+"""Two names for one change."""
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "x": operator.mul, "d": operator.truediv}
 _EASY_COUNTS = {COUNTING: 4, REFLECT: 2, RESIZING: 2, ROTATION: 3, COLOUR: 3}
 EASY_PARAMETERS = {domain: PARAMETERS[domain][:count] for domain, count in _EASY_COUNTS.items()}
@@ -65,6 +68,17 @@ class PanelState(NamedTuple):
                 matrix = _product(_matrix_of(domain, change[domain]), matrix)
         count = counted(self.copies, change[COUNTING]) if COUNTING in change else self.copies
         return PanelState(matrix, count, change.get(COLOUR, self.tint))
+
+
+def shows_any(change: Change, items: Iterable[str]) -> bool:
+    """Whether it has all the parts of some item. A part is a domain, or a domain with its parameter."""
+    parts = {*change, *(domain + parameter for domain, parameter in change.items())}
+    if ROTATION in change:  # a wrong option may be written as +270
+        degrees = (int(change[ROTATION]) + 135) % 360 - 135
+        parts.add(f"{ROTATION}{degrees:+}".replace("+180", "180"))
+    if parts & HALF_TURN:
+        parts |= HALF_TURN | ({ROTATION} if REFLECT in change else set())
+    return any({part.strip() for part in item.split(",")} <= parts for item in items)
 
 
 def counted(count: int, parameter: str) -> int:

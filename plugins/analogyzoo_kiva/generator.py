@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogyzoo.data import Array, GeneratedBenchmark, Split, digest
-from analogyzoo.plugin import PanelFormat
+from analogyzoo.data import Array, GeneratedBenchmark, digest
+from analogyzoo.plugin import PanelFormat, ZooError
 from analogyzoo_kiva import KivaSynth
 from analogyzoo_kiva.concepts import (
     COLOUR,
@@ -21,11 +21,13 @@ from analogyzoo_kiva.concepts import (
     PanelState,
     pose_of,
     scales_of,
+    shows_any,
 )
 from analogyzoo_kiva.objects import FolderObjects, Objects, ProceduralObjects
 from analogyzoo_kiva.render import Sprite, draw_panel, roughen, shrink_to_fit
-from analogyzoo_kiva.trials import plan_trial
+from analogyzoo_kiva.trials import Plan, plan_trial
 
+ATTEMPTS = 20
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 TINT_CLASSES = (None, *PARAMETERS[COLOUR])
 
@@ -62,18 +64,28 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         return FolderObjects(folder) if folder else ProceduralObjects(self.options.seed)
 
     @cached_property
-    def concepts(self) -> list[Concept]:
-        """Shuffled, so that a batch of consecutive trials mixes the domains."""
+    def concepts(self) -> dict[bool, list[Concept]]:
+        """For testing, and for the other splits. Shuffled, so that a batch of consecutive trials mixes the domains."""
+        held_out = self.options.held_out
         concepts = [concept for name in self.options.concepts for concept in CONCEPT_SETS[name]]
-        return Random(0).sample(concepts, len(concepts))
+        concepts = Random(0).sample(concepts, len(concepts))
+        if not held_out:
+            return {False: concepts, True: concepts}
+        by_split = {
+            testing: [concept for concept in concepts if shows_any(concept.change, held_out) == testing]
+            for testing in (False, True)
+        }
+        if not all(by_split.values()):
+            amount = "all" if by_split[True] else "none"
+            raise ZooError(f"held_out: it covers {amount} of the concepts in {', '.join(self.options.concepts)}.")
+        return by_split
 
     def stamp(self) -> str:
         return digest(super().stamp(), self.objects.stamp)
 
     def sample(self, random: Random, split: str, index: int) -> Trial:
         options = self.options
-        concept = self.concepts[index % len(self.concepts)]
-        plan = plan_trial(random, concept, options.wrong_choices == "balanced", options.no_change)
+        concept, plan = self._plan(random, split == "test", index)
         order = random.sample(range(3), 3)
         states = plan.states
         return Trial(
@@ -99,8 +111,8 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
         grey = np.einsum("bpchw,c->bphw", pixels, LUMA).round().astype(np.uint8)
         return grey[:, :, None]
 
-    def rules(self, split: Split, index: int) -> dict[str, str]:
-        return self.concepts[index % len(self.concepts)].change
+    def rules(self, puzzle: Trial) -> dict[str, str]:
+        return puzzle.changes[0] or {"no": "change"}
 
     def label(self, puzzles: Sequence[Trial]) -> dict[str, Array]:
         return {
@@ -109,6 +121,20 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
             "pose": np.array([[[_visible_pose(trial, change)] for change in trial.changes] for trial in puzzles]),
             "stretch": np.log2([_stretches(trial) for trial in puzzles]),
         }
+
+    def _plan(self, random: Random, testing: bool, index: int) -> tuple[Concept, Plan]:
+        """Before the test split, not even a wrong option shows what is held out. A concept that must is passed over."""
+        options = self.options
+        concepts = self.concepts[testing]
+        for attempt in range(ATTEMPTS * len(concepts)):
+            concept = concepts[(index + attempt // ATTEMPTS) % len(concepts)]
+            plan = plan_trial(random, concept, options.wrong_choices == "balanced", options.no_change)
+            if not options.held_out:
+                return concept, plan
+            shown = [shows_any(change, options.held_out) for change in plan.options]
+            if shown[0] if testing else not any(shown):
+                return concept, plan
+        raise ZooError("held_out: every other concept needs a wrong option that is held out.")
 
 
 def _visible_pose(trial: Trial, change: Change) -> float:

@@ -3,6 +3,9 @@
 The author's code is `jsalvasoler/kiva-iccv`. docs/papers.md lists where it and the report differ, and which we follow.
 """
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from pydantic import NonNegativeFloat, PositiveInt
 
 from analogyzoo.plugin import BackboneOptions, Component, Probability, ReasonerOptions, hookimpl
@@ -41,3 +44,8 @@ class Cosine(ReasonerOptions):
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
     return [PairedVit, Cosine]
+
+
+@hookimpl
+def analogyzoo_models() -> Iterable[Path]:
+    return Path(__file__).parent.glob("models/*")

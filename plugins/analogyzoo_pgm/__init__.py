@@ -1,20 +1,80 @@
-"""Readers for DeepMind's PGM (Barrett et al. 2018) and VAP (Hill et al. 2019)."""
+"""Readers for DeepMind's PGM (Barrett et al. 2018) and VAP (Hill et al. 2019), and the `pgm-synth` generator."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self, get_args
 
-from analogyzoo.plugin import Component, FileFormat, FileOptions, Label, PanelFormat, Task, hookimpl, regime
+from analogyzoo.plugin import (
+    BenchmarkOptions,
+    Component,
+    FileFormat,
+    FileOptions,
+    GeneratorOptions,
+    Label,
+    PanelFormat,
+    Probability,
+    Task,
+    hookimpl,
+    regime,
+)
 
 BUCKET = "https://console.cloud.google.com/storage/browser/ravens-matrices"
 BITS = Label("puzzle", "flags", size=12)
 """Which objects, attributes and relations a puzzle's rules have."""
+TRIPLE_LABELS = {"meta_target": BITS, "triples": BITS._replace(fields=4)}
+SET_LABELS = {
+    "shape position": ("shape_positions", Label("panel", "flags", size=9, survives_flips=False)),
+    "shape type": ("shape_types", Label("panel", "flags", size=7)),
+    "shape size": ("shape_sizes", Label("panel", "flags", size=10)),
+    "shape colour": ("shape_colours", Label("panel", "flags", size=10)),
+    "line type": ("line_types", Label("panel", "flags", size=6, survives_flips=False)),
+    "line colour": ("line_colours", Label("panel", "flags", size=10)),
+}
+"""For each aspect of a generated panel, the label that says which of its values are there."""
+RegimeName = Literal[
+    "neutral",
+    "interpolation",
+    "extrapolation",
+    "held-out-triple-pairs",
+    "held-out-triples",
+    "held-out-attribute-pairs",
+    "held-out-shape-colour",
+    "held-out-line-type",
+]
 PGM_TASK = Task(rows=3, columns=3, choices=8, column_rules=True)
 VAP_TASK = Task(rows=2, columns=3, choices=4)
+
+
+class PgmSynth(GeneratorOptions):
+    """Our own PGM-style puzzles, in all eight regimes. They never stand in for PGM."""
+
+    implementation = "analogyzoo_pgm.generator:PgmGenerator"
+    task = PGM_TASK
+    style = "pgm"
+    format = PanelFormat(80, 1)
+    labels: ClassVar = TRIPLE_LABELS | dict(SET_LABELS.values()) | {"shape_number": Label("panel", "class", size=10)}
+
+    name: str = "pgm-synth"
+    regime: RegimeName = "neutral"
+    distraction: Probability = 0.5
+    """The chance that an attribute with no triple varies at random, and does not stay the same."""
+    wrong_choices: Literal["faithful", "balanced"] = "faithful"
+    """`faithful` ones mostly break a single triple, which gives a little away, as in PGM."""
+
+    @property
+    def withheld(self) -> set[str]:
+        if self.regime == "neutral":
+            return set()
+        has_our_own_list = self.regime.endswith(("pairs", "triples"))
+        return {f"pgm-synth/{self.regime}" if has_our_own_list else f"pgm/{self.regime}"}
+
+    def withholding_like(self, other: BenchmarkOptions) -> Self:
+        regime = other.regime if isinstance(other, PgmSynth) else other.name.removeprefix("pgm/")
+        return self.inferring(regime=regime) if regime in get_args(RegimeName) else self
 
 
 class DeepMind(FileOptions):
     format = PanelFormat(80, 1)
     terms = "For non-commercial research only."
-    labels: ClassVar = {"meta_target": BITS, "triples": BITS._replace(fields=4)}
+    labels: ClassVar = TRIPLE_LABELS
 
     code: ClassVar[str]
     """The regime as its archive and its files name it."""
@@ -67,6 +127,7 @@ VAP_REGIMES = {
     "extrapolation": "extrapolation",
 }
 BENCHMARKS: list[type[Component]] = [
+    PgmSynth,
     *(regime(Pgm, f"pgm/{name}", code=code) for name, code in PGM_REGIMES.items()),
     *(regime(Vap, f"vap/{name}", code=code) for name, code in VAP_REGIMES.items()),
 ]

@@ -7,16 +7,12 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import numpy as np
 
-from analogyzoo.data import Array, ArrayBenchmark, Question, Split, split_named
+from analogyzoo.data import Array, ArrayBenchmark, Question, split_named
 from analogyzoo.plugin import ZooError
 from analogyzoo_pgm import PGM_TASK, VAP_TASK, DeepMind, Vap
+from analogyzoo_pgm.triples import BITS, MOST_TRIPLES, slices_of
 
-BITS = {
-    "object": ("shape", "line"),
-    "attribute": ("colour", "number", "position", "size", "type"),
-    "relation": ("progression", "XOR", "OR", "AND", "consistent union"),
-}
-BIT_NAMES = np.array([name for names in BITS.values() for name in names])
+BIT_NAMES = np.array(BITS)
 TRIPLES = "relation_structure_encoded"
 
 
@@ -66,17 +62,13 @@ class PgmReader(ArrayBenchmark):
         stored = np.atleast_2d(arrays[TRIPLES])
         if stored.ndim != 2 or len(stored) > 4 or stored.shape[1] != len(BIT_NAMES):
             raise ZooError(f"`{TRIPLES}` should have up to 4 rows of 12 bits, not the shape {stored.shape}")
-        triples = np.zeros((4, len(BIT_NAMES)), bool)
+        triples = np.zeros((MOST_TRIPLES, len(BIT_NAMES)), bool)
         triples[: len(stored)] = stored
-        present = BIT_NAMES[triples.any(axis=0)].tolist()
-        slices = {"rules": str(triples.any(axis=1).sum())}
-        for kind, names in BITS.items():
-            found = [name for name in names if name in present]
-            slices[kind] = found[0] if len(found) == 1 else "several"
+        slices = slices_of(BIT_NAMES[triples.any(axis=0)].tolist(), count=triples.any(axis=1).sum())
         return slices, {"meta_target": triples.max(axis=0, keepdims=True), "triples": triples.reshape(1, -1)}
 
-    def rules(self, split: Split, index: int) -> dict[str, str]:
-        triples = split.batch([index], ["triples"]).labels["triples"].reshape(4, -1) > 0
+    def rules(self, labels: dict[str, Array]) -> dict[str, str]:
+        triples = labels["triples"].reshape(MOST_TRIPLES, -1)
         named = (BIT_NAMES[triple].tolist() for triple in triples if triple.any())
         return {" ".join(names[:-1]): names[-1] for names in named}
 

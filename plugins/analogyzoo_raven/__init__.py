@@ -1,9 +1,9 @@
 """Raven-style 3x3 matrices: readers for the RAVEN family, and the `raven-synth` generator."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from analogyzoo.plugin import (
     BenchmarkOptions,
@@ -38,8 +38,32 @@ LABELS = {
 }
 
 
-def _rules_left_out(attributes: Sequence[Attribute], seen_rule: RuleName) -> set[str]:
-    return {f"{attribute} {rule}" for attribute in attributes for rule in get_args(RuleName) if rule != seen_rule}
+def _as_pair(item: Any) -> Any:
+    """`colour progression` and `[colour, progression]` are the same pair."""
+    return " ".join(map(str, item)) if isinstance(item, list | tuple) else item
+
+
+def _check_held_out(item: str) -> str:
+    if item not in (*get_args(Attribute), *PAIRS):
+        attributes = ", ".join(get_args(Attribute))
+        raise refuse("", f"'{item}' is neither an attribute ({attributes}) nor one of the pairs: {', '.join(PAIRS)}.")
+    return item
+
+
+PAIRS = [
+    f"{aspect} {rule}"
+    for aspect in ("count", *get_args(Attribute))
+    for rule in get_args(RuleName)
+    if (aspect, rule) not in (("type", "arithmetic"), ("count", "constant"))
+]
+"""A layout that stays the same is `position constant`."""
+HeldOut = Annotated[str, BeforeValidator(_as_pair), AfterValidator(_check_held_out)]
+
+
+def _rules_left_out(held_out: Sequence[str], seen_rule: RuleName) -> set[str]:
+    """The pairs that training lacks. A bare `position` covers the count too."""
+    whole = {*held_out, "count"} if "position" in held_out else set(held_out)
+    return {pair for pair in PAIRS if pair in held_out or (pair.split()[0] in whole and pair.split()[1] != seen_rule)}
 
 
 class RavenSynth(GeneratorOptions):
@@ -56,8 +80,8 @@ class RavenSynth(GeneratorOptions):
     layouts: list[LayoutName] = Field(default=list(get_args(LayoutName)), min_length=1)
     """Taken in turn, so a name given twice comes twice as often."""
     wrong_choices: Literal["i-raven", "raven", "raven-fair"] = "i-raven"
-    held_out: list[Attribute] = Field(default_factory=list)
-    """As in A-I-RAVEN, these always follow `seen_rule` in training and validation, and never in the test split."""
+    held_out: list[HeldOut] = Field(default_factory=list)
+    """Pairs such as `colour progression`, or whole attributes, which follow only `seen_rule` before the test split."""
     seen_rule: RuleName = "constant"
 
     @property
@@ -73,6 +97,9 @@ class RavenSynth(GeneratorOptions):
     def _check_regime(self) -> Self:
         if "type" in self.held_out and self.seen_rule == "arithmetic":
             raise refuse("seen_rule", "types never follow arithmetic.")
+        for aspects in (("count", "position"), ("type",), ("size",), ("colour",)):
+            if all(pair in self.withheld for pair in PAIRS if pair.startswith(aspects)):
+                raise refuse("held_out", f"it leaves no rule for {' or '.join(aspects)} to follow in training.")
         return self
 
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogyzoo.data import Array, GeneratedBenchmark, Split
+from analogyzoo.data import Array, GeneratedBenchmark
 from analogyzoo.plugin import PanelFormat
 from analogyzoo_raven import LABELS, RavenSynth
 from analogyzoo_raven.choices import Editor
 from analogyzoo_raven.layouts import LAYOUTS, RULED, Panel
+from analogyzoo_raven.regimes import Regime
 from analogyzoo_raven.render import appearance, render
-from analogyzoo_raven.rules import RULE_NAMES, Rules, choose_rules, fill, in_words
+from analogyzoo_raven.rules import Rules, fill, in_words, rule_classes
 from analogyzoo_raven.solver import fits
 
 
@@ -36,11 +37,15 @@ class Matrix(NamedTuple):
 class RavenGenerator(GeneratedBenchmark[Matrix]):
     options: RavenSynth
 
+    def __init__(self, options: RavenSynth) -> None:
+        super().__init__(options)
+        self.regimes = {testing: Regime(options, testing) for testing in (False, True)}
+
     def sample(self, random: Random, split: str, index: int) -> Matrix:
-        layout = LAYOUTS[self.options.layouts[index % len(self.options.layouts)]]
+        regime = self.regimes[split == "test"]
+        layout = regime.layouts[index % len(regime.layouts)]
         components = layout.components
-        regime = (self.options.held_out, self.options.seen_rule, split == "test")
-        rules = [choose_rules(random, component, *regime) for component in components]
+        rules = regime.choose_rules(random, layout)
         scheme = getattr(Editor(random, components, rules), self.options.wrong_choices.replace("-", "_"))
         while True:
             parts = [fill(random, *pair) for pair in zip(components, rules, strict=True)]
@@ -56,18 +61,14 @@ class RavenGenerator(GeneratedBenchmark[Matrix]):
     def draw(self, puzzles: Sequence[Matrix], format: PanelFormat) -> Array:
         return render([(LAYOUTS[puzzle.layout], puzzle.panels) for puzzle in puzzles], format)
 
-    def rules(self, split: Split, index: int) -> dict[str, str]:
-        return in_words(split.batch([index], ["rule"]).labels["rule"].flat)
+    def rules(self, puzzle: Matrix) -> dict[str, str]:
+        return in_words(rule_classes(puzzle.rules))
 
     def label(self, puzzles: Sequence[Matrix]) -> dict[str, Array]:
         rule = np.full((len(puzzles), 1, 8), np.nan)
         kept = np.full((len(puzzles), 10, 8), np.nan)
         for place, puzzle in enumerate(puzzles):
-            classes = [
-                RULE_NAMES.index(name) + (3 if on_position else 0)
-                for rules in puzzle.rules
-                for name, _, on_position in (rules.layout, *rules.looks)
-            ]
+            classes = rule_classes(puzzle.rules)
             rule[place, 0, : len(classes)] = classes
             kept[place, 2:, : len(classes)] = puzzle.fits
         return {"rule": rule, "fits": kept, **_describe_panels(puzzles)}

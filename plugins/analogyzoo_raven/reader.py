@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from analogyzoo.data import Array, ArrayBenchmark, Puzzle, Question, Split, split_named
+from analogyzoo.data import Array, ArrayBenchmark, Puzzle, Question, split_named
 from analogyzoo.plugin import WrongData, ZooError
 from analogyzoo_raven import TASK, Attributeless, RavenFamily, variants
 from analogyzoo_raven.layouts import FILE_NAME, layout_of
@@ -64,8 +64,8 @@ class RavenReader(ArrayBenchmark):
         if reason:
             raise WrongData(f"{self.source.path} is not '{self.options.name}': {reason}.")
 
-    def rules(self, split: Split, index: int) -> dict[str, str]:
-        return in_words(split.batch([index], ["rule"]).labels["rule"].flat)
+    def rules(self, labels: dict[str, Array]) -> dict[str, str]:
+        return in_words(labels["rule"].flat)
 
 
 def read_question(path: Path) -> Question | None:

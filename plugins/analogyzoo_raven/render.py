@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from analogyzoo.data import Array
+from analogyzoo.data import Array, to_panels
 from analogyzoo.plugin import PanelFormat
 from analogyzoo_raven.layouts import Component, Layout, Panel
 
@@ -34,7 +34,7 @@ def render(puzzles: Sequence[tuple[Layout, Sequence[Panel]]], format: PanelForma
                     window, sprite = _sprite(centres[slot], side, kind, scale, colour, angle, size, resize)
                     patch = canvas[window]
                     np.minimum(patch, sprite, out=patch)
-    return pixels[:, :, None] if format.channels == 1 else pixels[:, :, None].repeat(format.channels, axis=2)
+    return to_panels(pixels.reshape(-1, size, size), format).reshape(*pixels.shape[:2], -1, size, size)
 
 
 def appearance(components: Sequence[Component], panel: Panel) -> Hashable:

@@ -1,6 +1,6 @@
 """Choosing a component's rules, and filling the nine panels that follow them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import isnan
 from random import Random
@@ -70,17 +70,24 @@ def _layout_menu(slots: int) -> tuple[Rule, ...]:
     return (*on_count, *(rule._replace(on_position=True) for rule in on_count if rule.on_count))
 
 
-def choose_rules(
-    random: Random, component: Component, held_out: Collection[str] = (), seen: str = CONSTANT, testing: bool = False
-) -> Rules:
-    """The aspects in `held_out` follow the rule `seen`, or when `testing` any other, where they have the choice."""
-    menus = [_layout_menu(len(component.centres))]
-    menus += [_menu(component.levels[look], look != TYPE, CARRY.get(look, 0)) for look in RULED]
-    for place, aspect in enumerate(ASPECTS):
-        if aspect in held_out:
-            menus[place] = tuple(rule for rule in menus[place] if (rule.name == seen) != testing) or menus[place]
+def menus_of(component: Component) -> list[tuple[Rule, ...]]:
+    """The rules that each of `ASPECTS` may follow, repeated in proportion to their odds."""
+    looks = [_menu(component.levels[look], look != TYPE, CARRY.get(look, 0)) for look in RULED]
+    return [_layout_menu(len(component.centres)), *looks]
+
+
+def choose_rules(random: Random, menus: Sequence[Sequence[Rule]]) -> Rules:
     layout, *looks = map(random.choice, menus)
     return Rules(layout, tuple(looks), uniform=random.random() < 0.25)
+
+
+def rule_classes(rules: Iterable[Rules]) -> list[int]:
+    """The label `rule`: four for each component. Rules on the slots are numbered after those on their count."""
+    return [
+        RULE_NAMES.index(rule.name) + (3 if rule.on_position else 0)
+        for own in rules
+        for rule in (own.layout, *own.looks)
+    ]
 
 
 def in_words(classes: Iterable[float]) -> dict[str, str]:

@@ -74,7 +74,7 @@ def test_a_model_that_saw_the_held_out_rules_cannot_lead(raven_model, tmp_path):
     changes = {"benchmark.held_out": ["colour"], "train.start_from": str(raven_model)}
     tuned = train(tiny_recipe(changes), tmp_path / "tuned")
     board = build_leaderboard(["compact-raven", kept, tuned], benchmarks=[REGIME], out=tmp_path)
-    assert set(board.p_values(0)) == {"kept", "chance", "context-blind"}
+    assert set(board.p_values(1)) == {"kept", "chance", "context-blind"}
     assert {row.name for row in board.rows[-2:]} == {"compact-raven", "tuned"}
     assert formats.to_markdown(board).count("saw the held-out rules") == 2
 

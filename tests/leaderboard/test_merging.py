@@ -38,6 +38,7 @@ def test_columns_name_what_differs(tmp_path):
     benchmarks = [RAVEN, load_benchmark(RAVEN, {"held_out": ["size"]}), *(f"raven={tmp_path / x}/set" for x in "ab")]
     assert [column.title for column in build_leaderboard(["chance"], benchmarks=benchmarks).columns] == [
         "raven-synth held_out=[]",
+        "raven-synth held_out=[size] (validation)",
         "raven-synth held_out=[size]",
         "raven (a/set)",
         "raven (b/set)",

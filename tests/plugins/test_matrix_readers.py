@@ -93,7 +93,7 @@ def test_the_real_pgm_puzzle(real_data):
     named = {
         f"{kind} {attribute}".replace("color", "colour"): rule.replace("_", " ") for kind, attribute, rule in stored
     }
-    assert source.rules(split, 0) == named
+    assert split.records()[0].rules == named
     with pytest.raises(ZooError, match=r"PGM_attr\.rels_test_1\.npz"):
         evaluate("chance", f"pgm/held-out-triples={real_data}/matrices/released")
 

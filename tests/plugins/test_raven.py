@@ -9,7 +9,7 @@ import pytest
 from analogyzoo.base.task import PanelFormat
 from analogyzoo_raven.layouts import LAYOUTS, RULED, Part
 from analogyzoo_raven.render import render
-from analogyzoo_raven.rules import RULE_NAMES, choose_rules
+from analogyzoo_raven.rules import RULE_NAMES, choose_rules, menus_of
 from analogyzoo_raven.solver import fits
 from support import generator
 
@@ -96,7 +96,7 @@ def test_released_files_load_with_their_panels_answers_and_rules(real_data):
 )
 def test_rule_frequencies(layout, component, aspect, expected):
     random = Random(0)
-    drawn = [choose_rules(random, LAYOUTS[layout].components[component]) for _ in range(20_000)]
+    drawn = [choose_rules(random, menus_of(LAYOUTS[layout].components[component])) for _ in range(20_000)]
     rules = [(each.layout, *each.looks)[aspect] for each in drawn]
     shares = np.bincount([RULE_NAMES.index(rule.name) + 3 * rule.on_position for rule in rules]) / len(rules)
     assert shares == pytest.approx(np.array(expected) / sum(expected), abs=0.01)

@@ -15,7 +15,9 @@ from support import generator, tiny, write_raven
 PARTS = [(kind, name) for kind in ("encoder", "reasoner", "loss", "solver") for name in installed().components(kind)]
 
 
-@pytest.mark.parametrize(("kind", "name"), [*PARTS, ("benchmark", "raven-synth"), ("benchmark", "kiva-synth")])
+@pytest.mark.parametrize(
+    ("kind", "name"), [*PARTS, *(("benchmark", f"{name}-synth") for name in ("raven", "kiva", "pgm", "figures"))]
+)
 def test_built_in_components(kind, name):
     torch.manual_seed(0)
     check_component(installed().components(kind)[name].model_validate({} if kind == "solver" else tiny(name, kind)))

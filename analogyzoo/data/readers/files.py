@@ -219,4 +219,4 @@ class FileBenchmark(Benchmark):
         panels = list(map(pixel_digest, puzzle.panels))
         context = self.options.task.grid.context
         content = digest(panels[:context], sorted(panels[context:]))
-        return Record(entry.id, puzzle.answer, puzzle.slices, files, content, len(panels) - context)
+        return Record(entry.id, puzzle.answer, puzzle.slices, files, content, len(panels) - context, puzzle.rules)

@@ -41,6 +41,10 @@ class ArrayBenchmark(FileBenchmark):
     def describe(self, id: str, arrays: Mapping[str, Array]) -> tuple[dict[str, str], dict[str, Array]]:
         """A puzzle's slices and labels."""
 
+    def rules(self, labels: dict[str, Array]) -> dict[str, str]:
+        """The rule on each aspect of a puzzle, in words, from its labels."""
+        return {}
+
     @staticmethod
     def in_order(image: Array) -> Array:
         """`[P, H, W]`, from the array `image` as a file declares it."""
@@ -78,7 +82,8 @@ class ArrayBenchmark(FileBenchmark):
         target = arrays["target"]
         if target.size != 1 or target.item() not in range(self.options.task.choices):
             raise ZooError(f"`target` should be a choice from 0 to {self.options.task.choices - 1}, not {target}")
-        return Puzzle(panels, int(target.item()), *self.describe(entry.id, arrays))
+        slices, labels = self.describe(entry.id, arrays)
+        return Puzzle(panels, int(target.item()), slices, labels, self.rules(labels))
 
     def load(self, entries: Sequence[Entry], faults: list[str]) -> Iterator[tuple[Entry, list[Any]]]:
         if not entries or entries[0].facts is None:

@@ -1,0 +1,58 @@
+"""`figures-synth`: matrices and analogies like those that people write, made of open-ended shapes."""
+
+from typing import Annotated, ClassVar, Literal, Self, get_args
+
+from pydantic import Field, field_validator, model_validator
+
+from analogyzoo.plugin import Component, GeneratorOptions, Label, PanelFormat, Task, hookimpl, refuse
+
+SceneName = Literal["single", "nested", "pair", "overlay", "copies", "movement", "satellite", "lines", "parts"]
+ASPECTS = ("shape", "fill", "shade", "size", "turn", "mirror", "nesting", "count", "place", "lines", "parts")
+"""What rules govern. A puzzle with several layers may have one of them more than once."""
+RULES = ("rows", "columns", "diagonals", "shuffle", "progression", "arithmetic", "reflection", "logic", "edit")
+GRIDS = ([2, 2], [2, 3], [3, 3])
+
+
+class FiguresSynth(GeneratorOptions):
+    """Matrices and analogies of open-ended figures, like those that people write."""
+
+    implementation = "analogyzoo_figures.generator:FiguresGenerator"
+    style = "figures"
+    format = PanelFormat(80, 3)
+    labels: ClassVar = {
+        "figure_rules": Label("puzzle", "flags", size=len(RULES)),
+        "figure_aspects": Label("puzzle", "flags", size=len(ASPECTS)),
+        # For each choice, whether it has the right value of each aspect that the puzzle has.
+        "figure_fits": Label("row", "flags", size=1, fields=len(ASPECTS)),
+    }
+
+    name: str = "figures-synth"
+    validation_size: int = Field(default=1350, gt=0)
+    test_size: int = Field(default=1350, gt=0)
+    grid: list[int] = Field(default=[3, 3])
+    """Rows and columns: `2x2`, `2x3` or `3x3`. To train on several, list the benchmark once for each in a mix."""
+    choices: list[Annotated[int, Field(ge=2, le=12)]] = Field(default=[8], min_length=1)
+    """The numbers of choices, taken in turn."""
+    scenes: list[SceneName] = Field(default=list(get_args(SceneName)), min_length=1)
+    """Taken in turn, so a name given twice comes twice as often."""
+
+    @property
+    def task(self) -> Task:  # type: ignore[override]
+        rows, columns = self.grid
+        return Task(rows, columns, max(self.choices), column_rules=True)
+
+    @field_validator("grid", mode="before")
+    @classmethod
+    def _read_grid(cls, grid: object) -> object:
+        return next((each for each in GRIDS if grid == "{}x{}".format(*each)), grid)
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        if self.grid not in GRIDS:
+            raise refuse("grid", f"expected one of {', '.join(map(str, GRIDS))}.")
+        return self
+
+
+@hookimpl
+def analogyzoo_components() -> list[type[Component]]:
+    return [FiguresSynth]
