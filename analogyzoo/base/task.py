@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 
 LARGEST_PANEL = 1024
 """In pixels along a side."""
+LUMA = (0.299, 0.587, 0.114)
+"""The shares of red, green and blue in a colour's grey."""
 Disturbance = Literal["shift", "jitter", "margin", "frame", "paper", "low-resolution", "jpeg"]
 """They apply in this order."""
 Resize = Literal["nearest", "box", "bilinear", "bicubic"]

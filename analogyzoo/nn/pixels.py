@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from analogyzoo.base.task import PanelFormat
+from analogyzoo.base.task import LUMA, PanelFormat
 from analogyzoo.nn.cells import per_cell
 
 
@@ -20,7 +20,7 @@ def reformat(panels: Tensor, format: PanelFormat) -> Tensor:
     pixels = panels.float()
     if pixels.shape[2] != format.channels:
         red, green, blue = pixels.split(1, dim=2)
-        pixels = 0.299 * red + 0.587 * green + 0.114 * blue
+        pixels = LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue
     mode = {"box": "area", "nearest": "nearest-exact"}.get(format.resize, format.resize)
     smooth = mode.startswith("bi")
     pixels = per_cell(lambda images: F.interpolate(images, format.size, mode=mode, antialias=smooth), pixels)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Literal, NamedTuple
 
+from analogyzoo.plugin import LUMA
 from analogyzoo_figures.readings import Scale
 from analogyzoo_figures.shapes import Shape, pick_shapes
 
@@ -13,7 +14,6 @@ Fill = Colour | Literal["none", "stripes", "mesh"]
 WHITE = (255, 255, 255)
 GREYS: list[Fill] = [WHITE, (150, 150, 150), (0, 0, 0)]
 HATCHES: list[Fill] = ["stripes", "mesh"]
-LUMA = (0.299, 0.587, 0.114)
 SHAPES = 4
 SCALES = {
     "shape": Scale("nominal", SHAPES),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analogyzoo.data import Array, GeneratedBenchmark, digest
-from analogyzoo.plugin import PanelFormat, ZooError
+from analogyzoo.plugin import LUMA, PanelFormat, ZooError
 from analogyzoo_kiva import KivaSynth
 from analogyzoo_kiva.concepts import (
     COLOUR,
@@ -28,7 +28,6 @@ from analogyzoo_kiva.render import Sprite, draw_panel, roughen, shrink_to_fit
 from analogyzoo_kiva.trials import Plan, plan_trial
 
 ATTEMPTS = 20
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 TINT_CLASSES = (None, *PARAMETERS[COLOUR])
 
 
@@ -108,7 +107,7 @@ class KivaGenerator(GeneratedBenchmark[Trial]):
                 roughen(canvases, np.random.default_rng(trial.rough))
         if format.channels == 3:
             return pixels
-        grey = np.einsum("bpchw,c->bphw", pixels, LUMA).round().astype(np.uint8)
+        grey = np.einsum("bpchw,c->bphw", pixels, np.array(LUMA, np.float32)).round().astype(np.uint8)
         return grey[:, :, None]
 
     def rules(self, puzzle: Trial) -> dict[str, str]:
