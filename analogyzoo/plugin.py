@@ -1,7 +1,7 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
 from analogyzoo.base.errors import NoData, WrongData, ZooError
-from analogyzoo.base.task import LUMA, Grid, Label, PanelFormat, Resize, Task
+from analogyzoo.base.task import LUMA, USUAL_GRIDS, Grid, Label, PanelFormat, Resize, Task
 from analogyzoo.recipe import Recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
 from analogyzoo.recipe.components import (
@@ -18,6 +18,7 @@ from analogyzoo.recipe.options import Component, Location, Options, Probability,
 
 __all__ = [
     "LUMA",
+    "USUAL_GRIDS",
     "AnyEncoder",
     "BackboneOptions",
     "BenchmarkOptions",

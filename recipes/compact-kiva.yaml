@@ -5,7 +5,7 @@ benchmark:
   count_columns: [3, 3, 4]
   rough: 0.35
   min_asymmetry: 0.05
-encoder: pair-geometry
+encoder: {name: pair-geometry, find_ink: true, windows: [1, 3, 4, 5]}
 reasoner: {name: group-rules, groups: 4, hidden: 128, code: 64}
 loss:
   - cross-entropy
@@ -22,3 +22,5 @@ train:
   checkpoint_every: 250
   optimizer: {name: muon, lr: 6e-3, betas: [0.9, 0.98], weight_decay: 0.02, clip_norm: 2}
   schedule: {decay: linear, warmup: 0.03}
+  augment:
+    disturb: {margin: 0.25, frame: 0.05, paper: 0.05, low-resolution: 0.1, jpeg: 0.12}

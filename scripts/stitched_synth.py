@@ -27,10 +27,10 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             generate(benchmark, scratch, "challenge", [split], count)
             for id, record in json.loads(Path(scratch, f"{split}.json").read_bytes()).items():
-                panels = read_question(Path(scratch, split, f"{id}.jpg"), [benchmark.task], first.registry).panels
-                pixels = {format: to_panels(panels, format)[None] for format in {m.format for m in models.values()}}
+                grid, panels, _ = read_question(Path(scratch, split, f"{id}.jpg"), [benchmark.task], first.registry)
                 for name, model in models.items():
-                    if f"({'ABC'[model.scores(pixels[model.format]).argmax()]})" != record["correct"]:
+                    scores = model.scores(to_panels(panels, model.format_for(grid))[None], grid)
+                    if f"({'ABC'[scores.argmax()]})" != record["correct"]:
                         wrong[name].append(record["concept"])
     total = sum(COUNTS.values())
     for name, concepts in wrong.items():

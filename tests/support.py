@@ -24,6 +24,8 @@ TINY = {
     "paired-vit": TINY_VIT | {"depth": 1},
     "grouped-cnn": {"size": 32, "hidden": 32, "width": 32},
     "pair-geometry": {"size": 48, "hidden": 16},
+    "ink-cnn": {"size": 32, "cropped_size": 32, "stem": 4, "fine": [4], "coarse": [8], "hidden": 16, "width": 32},
+    "relations": {"groups": 2, "group_width": 16, "hidden": 8, "code": 4},
     "slot-groups": {"size": 48, "hidden": 8, "code": 8, "group_width": 4},
     "slot-grids": {"size": 48, "hidden": 8, "code": 8, "looks": 2},
     "invariants": {"sums": 4, "map_sums": 4, "hidden": 4},

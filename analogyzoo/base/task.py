@@ -31,6 +31,10 @@ class Grid(NamedTuple):
         return f"{self.rows}x{self.columns}"
 
 
+USUAL_GRIDS = (Grid(2, 2), Grid(2, 3), Grid(3, 3))
+"""Those that need not be stated, since the number of panels tells them apart."""
+
+
 class Task(NamedTuple):
     rows: int
     columns: int
@@ -63,11 +67,13 @@ class Label(NamedTuple):
     complete rows and then the last row with each choice (`row`), or the P panels (`panel`).
 
     A field is a class index below `size` (`class`), or takes `size` numbers: a distribution over classes
-    (`shares`), independent zeros and ones (`flags`), or real numbers (`values`).
+    (`shares`), independent zeros and ones (`flags`), or real numbers (`values`). An `identity` is one number that
+    means nothing outside its puzzle: it is the same for two panels that are alike in that field. `size` numbers
+    suffice to tell such panels apart.
     """
 
     axis: Literal["puzzle", "row", "panel"]
-    kind: Literal["class", "shares", "flags", "values"]
+    kind: Literal["class", "identity", "shares", "flags", "values"]
     size: int
     fields: int = 1
     survives_flips: bool = True
@@ -75,4 +81,4 @@ class Label(NamedTuple):
     def shape(self, task: Task) -> tuple[int, int]:
         """`(positions, numbers at each)` for one puzzle."""
         positions = {"puzzle": 1, "row": task.rows - 1 + task.choices, "panel": task.panels}[self.axis]
-        return positions, self.fields * (1 if self.kind == "class" else self.size)
+        return positions, self.fields * (1 if self.kind in ("class", "identity") else self.size)

@@ -6,6 +6,7 @@ from analogyzoo.base.storage import digest
 from analogyzoo.data.generated import GeneratedBenchmark
 from analogyzoo.data.images import open_image, open_images, to_images, to_panels
 from analogyzoo.data.impartial import impartial_choices
+from analogyzoo.data.pictures.reading import PictureReader
 from analogyzoo.data.readers.choices import read_choice
 from analogyzoo.data.readers.files import Entry, FileBenchmark
 from analogyzoo.data.readers.index import read_index
@@ -20,6 +21,7 @@ __all__ = [
     "Entry",
     "FileBenchmark",
     "GeneratedBenchmark",
+    "PictureReader",
     "Puzzle",
     "Question",
     "Source",

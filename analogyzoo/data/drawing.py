@@ -20,7 +20,7 @@ def draw_puzzle(
     question: Question, captions: Sequence[str], marked: int, title: str = "", side: int = 120
 ) -> Image.Image:
     """The choice `marked` is framed in green."""
-    grid, panels = question
+    grid, panels, _ = question
     step = side + GAP
     choices = len(panels) - grid.context
     across = min(choices, 4)

@@ -41,6 +41,8 @@ class Question(NamedTuple):
     grid: Grid
     panels: Sequence[Image]
     """The context in reading order, then the choices."""
+    names: Sequence[str] = ()
+    """What the user calls each choice, if it has a label or a file."""
 
 
 class Record(NamedTuple):

@@ -25,15 +25,23 @@ THUMBNAIL = PanelFormat(32, 3)
 class Solution:
     answer: int
     """Counted from 0. Of tied choices, the first."""
+    name: str | None
+    """The answer's label or file, if it has one."""
     scores: list[float]
     probabilities: list[float]
     colour_ignored: bool
     """The puzzle has colour, and the model reads grey."""
     question: Question = field(repr=False)
 
+    def __str__(self) -> str:
+        choice = f"choice {self.answer}" if self.name is None else f"{self.name}, which is choice {self.answer}"
+        puzzle = f"a {self.question.grid} puzzle with {len(self.scores)} choices"
+        return f"{choice} counted from 0 ({self.probabilities[self.answer]:.1%}), in {puzzle}"
+
     def draw(self) -> Image:
-        """The puzzle, with each choice's probability."""
-        captions = [f"{choice}: {probability:.1%}" for choice, probability in enumerate(self.probabilities)]
+        """The panels as they were read, with each choice's name or index, and its probability."""
+        names = self.question.names or range(len(self.scores))
+        captions = [f"{name}: {probability:.1%}" for name, probability in zip(names, self.probabilities, strict=True)]
         return draw_puzzle(self.question, captions, self.answer)
 
 
@@ -66,11 +74,17 @@ class TrainedModel:
         with torch.inference_mode():
             return networks[grid].scores(torch.as_tensor(panels, device=self.device)).cpu().numpy()
 
-    def solve(self, puzzle: str | PathLike[str]) -> Solution:
-        """Answer the puzzle in a file, or in a folder of panel images."""
+    def solve(self, puzzle: str | PathLike[str], grid: str | None = None) -> Solution:
+        """Answer the puzzle in a file or a folder. Give a `grid` such as `3x3` where its pictures leave that open."""
         recipe = self.folder.recipe
+        grids = {str(each): each for each in recipe.grids}
+        if grid is not None and grid.lower() not in grids:
+            raise ZooError(f"'{self.folder.name}' reads {self._grids} puzzles, not {grid}.")
+        tasks = [source.task for source in recipe.sources]
         try:
-            question = read_question(Path(puzzle).expanduser(), [each.task for each in recipe.sources], self.registry)
+            question = read_question(
+                Path(puzzle).expanduser(), tasks, self.registry, grids[grid.lower()] if grid else None
+            )
             if question.grid not in recipe.grids:
                 raise ZooError(f"a {question.grid} puzzle, but '{self.folder.name}' reads {self._grids} puzzles")
         except ZooError as error:
@@ -82,13 +96,18 @@ class TrainedModel:
         odds = np.exp((scores[0] - scores.max()) / temperature)
         coloured = [panel for panel in question.panels if panel.mode != "L"]
         colour_ignored = format.channels == 1 and bool(coloured) and has_colour(to_panels(coloured, THUMBNAIL))
-        return Solution(answer, scores[0].tolist(), (odds / odds.sum()).tolist(), colour_ignored, question)
+        name = question.names[answer] if question.names else None
+        return Solution(answer, name, scores[0].tolist(), (odds / odds.sum()).tolist(), colour_ignored, question)
 
     @property
     def _grids(self) -> str:
         return " and ".join(map(str, self.folder.recipe.grids))
 
 
-def load_model(model: str | PathLike[str], registry: Registry | None = None) -> TrainedModel:
-    """Load a bundled model by its name, a folder that `train` wrote, or a model on the Hub by its id."""
-    return TrainedModel(ModelFolder.find(model, registry), registry)
+def load_model(model: str | PathLike[str] | None = None, registry: Registry | None = None) -> TrainedModel:
+    """Load a bundled model by its name, a folder that `train` wrote, or a model on the Hub by its id.
+
+    With none named, it is the bundled model for puzzles of every kind.
+    """
+    registry = registry or installed()
+    return TrainedModel(ModelFolder.find(registry.default_model() if model is None else model, registry), registry)

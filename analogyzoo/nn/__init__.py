@@ -3,6 +3,7 @@
 from analogyzoo.nn.backbones import BackboneEncoder
 from analogyzoo.nn.blocks import BasicBlock, conv_bn, conv_bn_relu, mlp
 from analogyzoo.nn.cells import complete_columns, complete_rows, filled_grids, per_cell
+from analogyzoo.nn.cropping import cropped_ink, ink_bounds, lightness, paper_colour, pixel_centres
 from analogyzoo.nn.interfaces import (
     Encoder,
     Features,
@@ -30,9 +31,14 @@ __all__ = [
     "complete_rows",
     "conv_bn",
     "conv_bn_relu",
+    "cropped_ink",
     "filled_grids",
     "ink",
+    "ink_bounds",
+    "lightness",
     "mlp",
+    "paper_colour",
     "per_cell",
+    "pixel_centres",
     "reformat",
 ]

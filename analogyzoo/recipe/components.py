@@ -23,6 +23,11 @@ class EncoderOptions(Component):
         """The name of the outside weights that training starts from, if any."""
         return None
 
+    @property
+    def compares_choices(self) -> bool:
+        """Whether one choice's features may depend on the other choices, as when all the panels are cropped alike."""
+        return any(value.compares_choices for _, value in self if isinstance(value, EncoderOptions))
+
     def in_colour(self) -> Self:
         """The options for coloured puzzles. Only those that a recipe leaves unstated change."""
         nested = {key: value.in_colour() for key, value in self if isinstance(value, EncoderOptions)}

@@ -49,6 +49,11 @@ class Hooks:
         raise NotImplementedError
 
     @hookspec
+    def analogyzoo_default_model(self) -> str:
+        """The bundled model that `solve` uses when none is named. Only one plugin may give it."""
+        raise NotImplementedError
+
+    @hookspec
     def analogyzoo_formats(self) -> Iterable[FileFormat]:
         """The kinds of puzzle file that it lets `solve` read."""
         raise NotImplementedError

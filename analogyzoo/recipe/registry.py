@@ -105,6 +105,11 @@ class Registry:
     def models(self) -> dict[str, Path]:
         return {entry.name: entry.value for entry in self.entries("model")}
 
+    def default_model(self) -> str:
+        if not (entry := self._entries["default"].get("model")):
+            raise ZooError("no plugin provides a default model. Name a model.")
+        return entry.value
+
     def _accept(self, plugin: str, entries: list[Registration]) -> None:
         for entry in entries:
             first = self._entries[entry.kind].setdefault(entry.name, entry)
@@ -128,6 +133,8 @@ def _offered(name: str, plugin: object) -> Iterator[Registration]:
         yield from (Registration("recipe", path.stem, name, path) for path in recipes)
     for models in manager.hook.analogyzoo_models():
         yield from (Registration("model", path.name, name, path) for path in models)
+    for model in manager.hook.analogyzoo_default_model():
+        yield Registration("default", "model", name, model)
     for formats in manager.hook.analogyzoo_formats():
         yield from (Registration("format", format.name, name, format) for format in formats)
     for figures in manager.hook.analogyzoo_published():

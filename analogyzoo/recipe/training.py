@@ -70,9 +70,11 @@ class Optimizer(Options):
 class Schedule(Options):
     decay: Literal["none", "cosine", "linear"] = "none"
     warmup: Probability = 0.0
-    """The share of all steps over which the rate rises."""
+    """The share of the steps over which the rate rises."""
     every: Duration = 1
     """How often the decay moves."""
+    restarts: list[Duration] = Field(default_factory=list)
+    """When the warm-up and the decay begin again. They part the run into cycles, each with the whole schedule."""
 
 
 class Augment(Options):

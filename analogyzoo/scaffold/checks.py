@@ -78,7 +78,8 @@ def check_encoder(options: EncoderOptions) -> None:
         declared = {name: (B, grid.context + task.choices, *shape) for name, shape in encoder.output.shapes.items()}
         found = {name: tuple(cells.shape) for name, cells in features.maps.items()}
         _expect(found == declared, f"on a {task.grid} task it declares {declared} and gives {found}")
-        _check_module(partial(options.build, task.grid), lambda module, cells: module(cells).vectors(), panels, True)
+        build = partial(options.build, task.grid)
+        _check_module(build, lambda module, cells: module(cells).vectors(), panels, not options.compares_choices)
 
 
 def check_reasoner(options: ReasonerOptions) -> None:

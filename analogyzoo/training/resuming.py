@@ -10,7 +10,16 @@ from analogyzoo.recipe.loading import recipe_as_stated
 from analogyzoo.recipe.registry import Registry
 from analogyzoo.recipe.training import OPERATIONAL
 
-MAY_CHANGE = ("steps", "patience", "validate_every", "validation_limit", "precision", "compile", *OPERATIONAL)
+MAY_CHANGE = (
+    "steps",
+    "schedule.restarts",
+    "patience",
+    "validate_every",
+    "validation_limit",
+    "precision",
+    "compile",
+    *OPERATIONAL,
+)
 """Below `train`."""
 MAY_CHANGE_IN_BENCHMARKS = ("validation_size", "test_size")
 

@@ -66,6 +66,12 @@ class GroupedCnn(PanelEncoderOptions):
     """The channels and the stride of each 3 x 3 convolution."""
     hidden: PositiveInt = 256
     width: PositiveInt = 256
+    cropped_size: PositiveInt | None = None
+    """If given, each puzzle is cropped to its ink and brought to this size."""
+
+    @property
+    def compares_choices(self) -> bool:
+        return self.cropped_size is not None
 
 
 class Slots(EncoderOptions):
@@ -109,10 +115,16 @@ class PairGeometry(EncoderOptions):
     windows: list[PositiveInt] = Field(default=[1, 3, 4], min_length=1)
     """It looks for the object in the first cell of grids with this many columns."""
     hidden: PositiveInt = 192
+    find_ink: bool = False
+    """The grids begin where the ink does, not in the panel's corner. Frames and the paper's colour are taken out."""
 
     @property
     def reads_rows(self) -> bool:
         return True
+
+    @property
+    def compares_choices(self) -> bool:
+        return self.find_ink
 
     @property
     def built_in(self) -> str:

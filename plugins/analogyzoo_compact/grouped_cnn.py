@@ -6,7 +6,18 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from analogyzoo.nn import Encoder, Features, FeatureSpec, conv_bn_relu, ink, mlp, per_cell
+from analogyzoo.nn import (
+    Encoder,
+    Features,
+    FeatureSpec,
+    conv_bn_relu,
+    cropped_ink,
+    ink,
+    ink_bounds,
+    lightness,
+    mlp,
+    per_cell,
+)
 from analogyzoo.plugin import Grid
 from analogyzoo_compact import GroupedCnn
 
@@ -16,7 +27,8 @@ class GroupedCnnEncoder(Encoder):
         super().__init__()
         self.patch = options.patch
         width = options.stem
-        side = options.size // options.patch
+        self.cropped_size = options.cropped_size
+        side = (options.cropped_size or options.size) // options.patch
         self.embed = nn.Linear(options.channels * options.patch**2, width, bias=False)
         self.trunk = nn.Sequential(nn.BatchNorm2d(width), nn.ReLU(inplace=True))
         for after, stride in options.layers:
@@ -31,10 +43,12 @@ class GroupedCnnEncoder(Encoder):
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, H, W]` to vectors `[B, P, width]`."""
-        return Features.pooled(self.output.grid, per_cell(self._encode, panels))
+        side = self.cropped_size
+        inks = cropped_ink(panels, ink_bounds(lightness(panels)), side) if side else ink(panels)
+        return Features.pooled(self.output.grid, per_cell(self._encode, inks))
 
     def _encode(self, images: Tensor) -> Tensor:
         patches = images.unfold(2, self.patch, self.patch).unfold(3, self.patch, self.patch)
-        maps = self.trunk(self.embed(ink(patches.movedim(1, 3).flatten(3))).movedim(3, 1))
+        maps = self.trunk(self.embed(patches.movedim(1, 3).flatten(3)).movedim(3, 1))
         found = self.detect(maps.flatten(2).transpose(1, 2))  # [n, places, hidden]
         return self.sort(F.relu(found + self.places.to(found.dtype)).sum(dim=1))

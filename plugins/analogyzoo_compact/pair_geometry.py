@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from analogyzoo.nn import Encoder, Features, FeatureSpec, complete_rows, mlp
 from analogyzoo.plugin import Grid, PanelFormat
 from analogyzoo_compact import PairGeometry
+from analogyzoo_compact.corner import ink_in_corner
 from analogyzoo_compact.glimpses import CELLS, POSES, STATISTICS, VIEWS, measure, pose_distances
 
 GROUP = 2 * POSES
@@ -20,6 +21,7 @@ class PairGeometryEncoder(Encoder):
         super().__init__()
         self.grid = grid
         self.windows = options.windows
+        self.find_ink = options.find_ink
         hidden = options.hidden
         statistics, views = (len(options.windows) * count for count in (STATISTICS, VIEWS))
         self.panel = mlp(statistics + CELLS**2, hidden, hidden, PANEL)
@@ -33,7 +35,8 @@ class PairGeometryEncoder(Encoder):
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, 3, H, W]` to one vector for each row, `[B, R - 1 + K, (C - 1) * 128]`."""
         with torch.autocast(panels.device.type, enabled=False):  # near-symmetric objects need the precision
-            measured = measure(panels.flatten(0, 1), self.windows)
+            placed = ink_in_corner(panels) if self.find_ink else panels
+            measured = measure(placed.flatten(0, 1), self.windows)
             statistics, layout, glimpses = (values.unflatten(0, panels.shape[:2]) for values in measured)
             # [B, rows, C - 1, POSES, views]
             distances = (pose_distances(*self._steps(glimpses)) + 1e-4).log()

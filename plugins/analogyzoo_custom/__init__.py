@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from analogyzoo.plugin import Component, FileOptions, Task, ZooError, hookimpl, refuse
+from analogyzoo.plugin import USUAL_GRIDS, Component, FileOptions, Task, ZooError, hookimpl, refuse
 
-USUAL_GRIDS = {3: [2, 2], 5: [2, 3], 8: [3, 3]}
+GRIDS = {grid.context: list(grid) for grid in USUAL_GRIDS}
 """By the number of context panels."""
 
 
@@ -46,9 +46,9 @@ class Columns(FileOptions):
 
     def with_shape(self, context: int, choices: int) -> Self:
         """With `grid` and `choice_count` worked out from the numbers of panels in the data."""
-        if not self.grid and context not in USUAL_GRIDS:
+        if not self.grid and context not in GRIDS:
             raise ZooError(f"{context} context panels fit several grids. Give it as grid=[ROWS,COLUMNS].")
-        options = self if self.grid else self.inferring(grid=USUAL_GRIDS[context])
+        options = self if self.grid else self.inferring(grid=GRIDS[context])
         return options if self.choice_count else options.inferring(choice_count=choices)
 
     @model_validator(mode="after")
@@ -64,6 +64,8 @@ class Custom(Columns):
     implementation = "analogyzoo_custom.indexed:IndexReader"
 
     name: str = "custom"
+    puzzle: str = "puzzle"
+    """In an index with no choices, the column with a picture of the whole puzzle, or a folder of its pictures."""
 
     @property
     def title(self) -> str:

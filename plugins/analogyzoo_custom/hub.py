@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from datasets.utils.file_utils import xopen
 
-from analogyzoo.data import Entry, FileBenchmark, Puzzle, Source, digest, open_images, read_choice, split_named
+from analogyzoo.data import Entry, FileBenchmark, PictureReader, Puzzle, Source, digest, read_choice, split_named
 from analogyzoo.plugin import NoData, ZooError
 from analogyzoo_custom import HuggingFace
 from analogyzoo_custom.mapping import Cells, Mapper
@@ -70,8 +70,10 @@ class DatasetReader(FileBenchmark):
     def parse(self, entry: Entry, contents: list[Any]) -> Puzzle:
         answer, *pictures = contents
         _, slices, _ = entry.facts
-        names = [f"picture {place}" for place in range(len(pictures))]
-        return Puzzle(open_images(names, pictures), answer, slices, {})
+        files = {f"picture {place}": picture for place, picture in enumerate(pictures)}
+        grid = self.options.task.grid
+        question = PictureReader(files, grid=grid).read(list(files)[: grid.context], list(files)[grid.context :])
+        return Puzzle(question.panels, answer, slices, {})
 
     def where(self, entry: Entry) -> str:
         return f"{self.source.path}, {entry.split} row {entry.facts[0]}"

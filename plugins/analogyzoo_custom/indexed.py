@@ -2,18 +2,30 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from statistics import mode
+from typing import Any, NamedTuple
 
-from analogyzoo.data import Entry, FileBenchmark, Puzzle, Source, open_images, read_index, split_named
-from analogyzoo.plugin import NoData, ZooError
+from analogyzoo.data import Entry, FileBenchmark, PictureReader, Puzzle, Question, Source, read_index, split_named
+from analogyzoo.plugin import Grid, NoData, ZooError
 from analogyzoo_custom import Custom
-from analogyzoo_custom.mapping import Cells, Mapper
+from analogyzoo_custom.mapping import Cells, Mapper, named_choice, whole_column
 
 INDEX_STEMS = ("index", "puzzles", "metadata")
+SAMPLE = 50
+"""So many puzzles are cut to learn their grid and their number of choices."""
+
+
+class Facts(NamedTuple):
+    context: int | None
+    """How many of a puzzle's files are the context's. None for a folder."""
+    answer: Any
+    is_named: bool
+    """Whether the answer is still as it was typed, since only the pictures show what it names."""
+    slices: dict[str, str]
 
 
 class IndexReader(FileBenchmark):
@@ -45,26 +57,61 @@ class IndexReader(FileBenchmark):
             raise ZooError("\n".join(faults))
 
     def parse(self, entry: Entry, contents: list[bytes]) -> Puzzle:
-        answer, slices = entry.facts
-        return Puzzle(open_images(entry.files, contents), answer, slices, {})
+        facts = Facts(*entry.facts)
+        question = _read(entry.files, contents, facts.context, self.options.task.grid)
+        answer = named_choice(facts.answer, question, self.options.first_choice) if facts.is_named else facts.answer
+        return Puzzle(question.panels, answer, facts.slices, {})
 
     def _count_panels(self) -> tuple[int, int]:
-        """The usual number in the context, and the most choices."""
+        """The usual number in the context, and the most choices. Pictures that need cutting are only sampled."""
         counts = []
-        for mapper, records in self._indexes.values():
-            for record in records.values():
-                with suppress(ZooError):  # `find` names the line
-                    counts.append(tuple(map(len, mapper.pictures(record))))
+        uncut = []
+        faults = []
+        for name, (mapper, records) in self._indexes.items():
+            for place, record in records.items():
+                try:
+                    files, context = self._files(PurePosixPath(name), mapper, record)
+                except ZooError as error:
+                    faults.append(f"{self.source.show(name)}, {place}: {error}.")
+                    continue
+                if context and 1 < context < len(files) - 1:
+                    counts.append((context, len(files) - context))
+                else:
+                    uncut.append((files, context))
+        for files, context in uncut[:: 1 + len(uncut) // SAMPLE]:
+            try:
+                counts.append(self._count_by_cutting(files, context))
+            except ZooError as error:
+                faults.append(f"{self.source.show(files[0])}: {error}.")
         if not counts:
-            raise NoData(f"no puzzles in {self.source.path}. Expected {self.expected}.")
+            raise NoData("\n".join(faults) or f"no puzzles in {self.source.path}. Expected {self.expected}.")
         return mode(context for context, _ in counts), max(choices for _, choices in counts)
+
+    def _count_by_cutting(self, files: Sequence[str], context: int | None) -> tuple[int, int]:
+        if not all(file in self.source for file in files):
+            raise ZooError("its puzzle has a picture missing")
+        contents = dict(self.source.read(files))
+        stated = Grid(*self.options.grid) if self.options.grid else None
+        grid, panels, _ = _read(files, [contents[file] for file in files], context, stated)
+        return grid.context, len(panels) - grid.context
+
+    def _files(self, index: PurePosixPath, mapper: Mapper, record: Cells) -> tuple[tuple[str, ...], int | None]:
+        """A puzzle's pictures, and how many are the context's. In a folder, their names tell that."""
+        context, choices = mapper.pictures(record)
+        files = tuple(self._locate(index.parent, str(picture)) for picture in (*context, *choices))
+        if len(files) == 1 and files[0] in self._folders:
+            return self._folders[files[0]], None
+        if not context:
+            raise ZooError("has no context pictures")
+        return files, len(context)
 
     def _entry(self, index: PurePosixPath, mapper: Mapper, record: Cells, number: int, slices: list[str]) -> Entry:
         task = self.options.task
-        context, choices = mapper.pictures(record)
-        if len(context) != task.grid.context or not 2 <= len(choices) <= task.choices:
+        files, context = self._files(index, mapper, record)
+        choices = len(files) - context if context else 0
+        if context not in (None, 1, task.grid.context) or choices > task.choices:
             raise ZooError(
-                f"has {len(context)} context pictures and {len(choices)} choices, "
+                f"has {context} context pictures and {choices} choices, "
                 f"not {task.grid.context} and from 2 to {task.choices}"
             )
         named = split_named(index.stem) or split_named(index.parent.name) or "test"
@@ -76,8 +123,8 @@ class IndexReader(FileBenchmark):
             id = number
         elif isinstance(id, float) and id.is_integer():
             id = int(id)
-        files = tuple(self._locate(index.parent, str(picture)) for picture in (*context, *choices))
-        return Entry(str(id), split, files, (mapper.right_choice(record), mapper.slices(record, slices)))
+        answer = mapper.right_choice(record) if choices > 1 else record.get(mapper.answer)
+        return Entry(str(id), split, files, Facts(context, answer, choices < 2, mapper.slices(record, slices)))
 
     def _locate(self, folder: PurePosixPath, typed: str) -> str:
         """Windows and macOS take a name in any case and any encoding of its accents, and so does this."""
@@ -90,6 +137,12 @@ class IndexReader(FileBenchmark):
     @cached_property
     def _loose_names(self) -> dict[str, str]:
         return {_loose(name): name for name in self.source.names}
+
+    @cached_property
+    def _folders(self) -> dict[str, tuple[str, ...]]:
+        """The pictures in each."""
+        by_folder = groupby(sorted(self.source.pictures(), key=posixpath.dirname), posixpath.dirname)
+        return {folder: tuple(pictures) for folder, pictures in by_folder}
 
     @property
     def _named_index(self) -> Path | None:
@@ -111,8 +164,14 @@ class IndexReader(FileBenchmark):
             where = self.source.show(name)
             if records := read_index(self.source.read_one(name), where):
                 columns = dict.fromkeys(column for record in records.values() for column in record)
-                indexes[name] = Mapper(self.options, columns, where), dict[str, Cells](records)
+                whole = whole_column(columns, self.options)
+                indexes[name] = Mapper(self.options, columns, where, whole), dict[str, Cells](records)
         return indexes
+
+
+def _read(files: Sequence[str], contents: list[bytes], context: int | None, grid: Grid | None) -> Question:
+    reader = PictureReader(dict(zip(files, contents, strict=True)), grid=grid)
+    return reader.read_folder() if context is None else reader.read(files[:context], files[context:])
 
 
 def _loose(name: str) -> str:

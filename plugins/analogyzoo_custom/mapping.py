@@ -2,26 +2,33 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from pathlib import PurePath
 from typing import Any
 
-from analogyzoo.data import read_choice
+from analogyzoo.data import Question, read_choice
 from analogyzoo.plugin import ZooError
-from analogyzoo_custom import Columns
+from analogyzoo_custom import Columns, Custom
 
 Cells = Mapping[str, Any]
 """One record, by column."""
-ALSO_CALLED = {"context": ("panel",), "choice": ("option",), "answer": ("target", "label", "correct")}
+ALSO_CALLED = {
+    "context": ("panel",),
+    "choice": ("option",),
+    "answer": ("target", "label", "correct"),
+    "puzzle": ("picture", "image", "folder", "file", "path"),
+}
 MOST_SLICE_VALUES = 30
 UNLABELLED = -1
 
 
 class Mapper:
-    def __init__(self, options: Columns, columns: Collection[str], where: str) -> None:
+    def __init__(self, options: Columns, columns: Collection[str], where: str, whole: str | None = None) -> None:
+        """`whole` is the column that holds all of a puzzle, if there is one."""
         self.options = options
         self.where = where
         self.columns = {_plain(column): column for column in columns}
-        self.context = self._find("context", options.context)
-        self.choices = self._find("choices", options.choices)
+        self.context = [whole] if whole else self._find("context", options.context)
+        self.choices = [] if whole else self._find("choices", options.choices)
         self.answer = self._find("answer", options.answer)[0]
         self.id = self.columns.get(_plain(options.id))
         self.split = self.columns.get("split")
@@ -85,7 +92,7 @@ class Mapper:
 
     def _stated_first(self) -> int | None:
         """A list counts from 0, and numbered columns as they are numbered. Other columns do not say."""
-        if len(self.choices) == 1:
+        if len(self.choices) < 2:
             return 0
         numbered = re.search(r"\d+$", self.choices[0])
         return int(numbered[0]) if numbered else None
@@ -107,6 +114,31 @@ class Mapper:
             f"{self.where} has no column '{wanted}', only: {', '.join(self.columns.values())}. "
             f"Rename a column, or set the option `{option}`."
         )
+
+
+def whole_column(columns: Collection[str], options: Custom) -> str | None:
+    """The one that holds all of a puzzle, in a table that has no columns of choices."""
+    plain = {_plain(column): column for column in columns}
+    wanted = options.puzzle
+    if options.choices != "choice" or any(name.startswith(("choice", "option")) for name in plain):
+        return None
+    return next((plain[name] for name in (_plain(wanted), *ALSO_CALLED.get(wanted, ())) if name in plain), None)
+
+
+def named_choice(given: Any, question: Question, first: int | None) -> int:
+    """For choices that no column lists: from the label or the file of one, its letter, or its number."""
+    if given is None or given == "" or read_choice(given) == UNLABELLED:
+        return UNLABELLED
+    typed = str(read_choice(given) if _is_number(given) else given).strip(" ().").casefold()
+    for place, name in enumerate(question.names):
+        if typed in (name.casefold(), PurePath(name).stem.casefold()):
+            return place
+    if _is_number(given) and first is None:
+        raise ZooError(f"no choice is labelled {typed}. Use letters, or set first_choice=0 or first_choice=1")
+    choice = read_choice(given, first or 0)
+    if choice is None or choice < 0:
+        raise ZooError(f"the answer {given!r} names none of its choices")
+    return choice
 
 
 def _filled(record: Cells, columns: list[str]) -> list[Any]:

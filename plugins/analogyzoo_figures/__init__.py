@@ -6,7 +6,21 @@ from pydantic import Field, field_validator, model_validator
 
 from analogyzoo.plugin import Component, GeneratorOptions, Label, PanelFormat, Task, hookimpl, refuse
 
-SceneName = Literal["single", "nested", "pair", "overlay", "copies", "movement", "satellite", "lines", "parts"]
+SceneName = Literal[
+    "single",
+    "nested",
+    "pair",
+    "overlay",
+    "copies",
+    "movement",
+    "crowd",
+    "satellite",
+    "lines",
+    "parts",
+    "corners",
+    "motifs",
+    "symmetry",
+]
 ASPECTS = ("shape", "fill", "shade", "size", "turn", "mirror", "nesting", "count", "place", "lines", "parts")
 """What rules govern. A puzzle with several layers may have one of them more than once."""
 RULES = ("rows", "columns", "diagonals", "shuffle", "progression", "arithmetic", "reflection", "logic", "edit")
@@ -22,19 +36,21 @@ class FiguresSynth(GeneratorOptions):
     labels: ClassVar = {
         "figure_rules": Label("puzzle", "flags", size=len(RULES)),
         "figure_aspects": Label("puzzle", "flags", size=len(ASPECTS)),
-        # For each choice, whether it has the right value of each aspect that the puzzle has.
-        "figure_fits": Label("row", "flags", size=1, fields=len(ASPECTS)),
+        # These have a field for the first layer's arrangement, shape, size, paint and pose, and then for the second's.
+        "figure_traits": Label("panel", "identity", size=12, fields=10),
+        "figure_fits": Label("row", "flags", size=1, fields=10),
+        "figure_counts": Label("panel", "class", size=9, fields=2),
     }
 
     name: str = "figures-synth"
-    validation_size: int = Field(default=1350, gt=0)
-    test_size: int = Field(default=1350, gt=0)
+    validation_size: int = Field(default=1380, gt=0)
+    test_size: int = Field(default=1380, gt=0)
     grid: list[int] = Field(default=[3, 3])
     """Rows and columns: `2x2`, `2x3` or `3x3`. To train on several, list the benchmark once for each in a mix."""
     choices: list[Annotated[int, Field(ge=2, le=12)]] = Field(default=[8], min_length=1)
     """The numbers of choices, taken in turn."""
-    scenes: list[SceneName] = Field(default=list(get_args(SceneName)), min_length=1)
-    """Taken in turn, so a name given twice comes twice as often."""
+    scenes: list[SceneName] = Field(default=[name for name in get_args(SceneName) if name != "symmetry"], min_length=1)
+    """Taken in turn, so a name given twice comes twice as often. In `symmetry`, a second choice can be defended."""
 
     @property
     def task(self) -> Task:  # type: ignore[override]

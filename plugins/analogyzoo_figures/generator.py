@@ -10,14 +10,19 @@ import numpy as np
 from analogyzoo.data import Array, GeneratedBenchmark, impartial_choices, to_images, to_panels
 from analogyzoo.plugin import Grid, PanelFormat
 from analogyzoo_figures import ASPECTS, RULES, FiguresSynth
-from analogyzoo_figures.render import Painter
+from analogyzoo_figures.layers import ASPECT_OF, COUNTS, TRAITS, Layer
+from analogyzoo_figures.render import Painter, Pen
 from analogyzoo_figures.rules import CONSTANT, Cells, Rule, choose_rule, follow, follow_with_parts
-from analogyzoo_figures.scenes import ASPECT_OF, SCENES, Layer
+from analogyzoo_figures.scenes import APART, SCENES
 
 SMALLEST = 64
 """Smaller panels are drawn at this size and shrunk."""
 POSES = ("turn", "mirror")
-RULE_COUNTS = (1, 2, 2, 3, 3, 4)
+RULE_COUNTS = {0: 1, 1: 6, 2: 9, 3: 7, 4: 3, 5: 1}
+"""With the odds of each."""
+LINE_WIDTHS = (0.7, 0.7, 0.7, 1, 1.7)
+ALSO_SPARE = 0.5
+"""The share of puzzles whose wrong choices change something that stays the same, even if they need not."""
 
 
 class Attribute(NamedTuple):
@@ -36,8 +41,7 @@ class Figures(NamedTuple):
     """For every attribute, in the order in which a panel lists their values."""
     panels: list[tuple[int, ...]]
     answer: int
-    zoom: float
-    bold: bool
+    pen: Pen
 
     @property
     def slices(self) -> dict[str, str]:
@@ -63,15 +67,18 @@ class FiguresGenerator(GeneratedBenchmark[Figures]):
         right = panels.pop(grid.context)
         answer = random.randrange(count)
         panels.insert(grid.context + answer, right)
-        return Figures(
-            scene, layers, rules, panels, answer, zoom=round(random.uniform(0.85, 1), 3), bold=random.random() < 0.2
+        pen = Pen(
+            zoom=round(random.uniform(0.85, 1), 3),
+            width=random.choice(LINE_WIDTHS),
+            outlines=scene not in APART or random.random() < 0.6,
         )
+        return Figures(scene, layers, rules, panels, answer, pen)
 
     def draw(self, puzzles: Sequence[Figures], format: PanelFormat) -> Array:
         side = max(format.size, SMALLEST)
         pixels = np.empty((len(puzzles), len(puzzles[0].panels), format.channels, side, side), np.uint8)
         for own, puzzle in zip(pixels, puzzles, strict=True):
-            Painter(puzzle.layers, side, puzzle.zoom, puzzle.bold).paint(puzzle.panels, own)
+            Painter(puzzle.layers, side, puzzle.pen).paint(puzzle.panels, own)
         if side == format.size:
             return pixels
         return np.stack([to_panels(to_images(own), format) for own in pixels])
@@ -87,31 +94,58 @@ class FiguresGenerator(GeneratedBenchmark[Figures]):
         grid = self.options.task.grid
         rules = np.zeros((len(puzzles), 1, len(RULES)))
         aspects = np.zeros((len(puzzles), 1, len(ASPECTS)))
-        fits = np.full((len(puzzles), len(puzzles[0].panels) - grid.context + grid.rows - 1, len(ASPECTS)), np.nan)
+        traits = np.stack([_traits(puzzle) for puzzle in puzzles])
+        counts = np.full((*traits.shape[:2], 2), np.nan)
         for place, puzzle in enumerate(puzzles):
-            choices = np.array(puzzle.panels[grid.context :])
-            agrees = choices == choices[puzzle.answer]  # [K, attributes]
             for column, (attribute, rule) in enumerate(puzzle.rules.items()):
-                aspect = ASPECTS.index(attribute.aspect)
-                own = fits[place, grid.rows - 1 :, aspect]
-                np.fmin(own, agrees[:, column], out=own)
+                if attribute.name in COUNTS and attribute.layer < 2:
+                    counts[place, :, attribute.layer] = [panel[column] for panel in puzzle.panels]
                 if rule != CONSTANT:
-                    rules[place, 0, RULES.index(rule.name)] = aspects[place, 0, aspect] = 1
-        return {"figure_rules": rules, "figure_aspects": aspects, "figure_fits": fits}
+                    rules[place, 0, RULES.index(rule.name)] = 1
+                    aspects[place, 0, ASPECTS.index(attribute.aspect)] = 1
+        right = traits[range(len(puzzles)), [grid.context + puzzle.answer for puzzle in puzzles], None]
+        fits = np.where(np.isnan(right), np.nan, traits[:, grid.context - grid.rows + 1 :] == right)
+        fits[:, : grid.rows - 1] = np.nan  # only the last row has a choice in it
+        return {
+            "figure_rules": rules,
+            "figure_aspects": aspects,
+            "figure_traits": traits,
+            "figure_fits": fits,
+            "figure_counts": counts,
+        }
+
+
+def _traits(puzzle: Figures) -> Array:
+    """`[P, 10]`: for each trait of the first two layers, a number that is the same in panels that share it."""
+    values = dict(zip(puzzle.rules, np.array(puzzle.panels).T, strict=True))
+    traits = np.full((len(puzzle.panels), 2, len(TRAITS)), np.nan)
+    for place, layer in enumerate(puzzle.layers[:2]):
+        for field, (trait, names) in enumerate(TRAITS.items()):
+            own = [name for name in layer.attributes if name in names]
+            if trait == "pose" and not own:
+                continue
+            if trait == "pose" and layer.shapes and not layer.notch:  # the poses of two shapes cannot be compared
+                own.append("shape")
+            traits[:, place, field] = sum(16**digit * values[Attribute(place, name)] for digit, name in enumerate(own))
+    return traits.reshape(len(traits), -1)
 
 
 def _choose_rules(random: Random, layers: list[Layer], grid: Grid) -> dict[Attribute, Rule]:
     """The scene's first attribute has a rule, and so have a few others. The rest stay the same."""
     attributes = [Attribute(place, name) for place, layer in enumerate(layers) for name in layer.attributes]
     first, *others = attributes
-    ruled = [first, *random.sample(others, min(len(others), random.choice(RULE_COUNTS) - 1))]
+    [count] = random.choices(list(RULE_COUNTS), list(RULE_COUNTS.values()))
+    ruled = [first, *random.sample(others, len(others))][:count]
     rules = dict.fromkeys(attributes, CONSTANT)
     for attribute in ruled:
         rules[attribute] = choose_rule(random, layers[attribute.layer].scale(attribute.name), grid)
     for attribute in ruled:
         shape = Attribute(attribute.layer, "shape")
         # A turn or a flip shows only between two pictures of one shape, and a size is hard to judge otherwise.
-        if attribute.name in (*POSES, "size") and rules[shape] != CONSTANT:
+        layer = layers[attribute.layer]
+        is_pose = attribute.name in POSES and not layer.notch
+        is_size = attribute.name in TRAITS["size"] and not layer.is_regular
+        if (is_pose or is_size) and rules.get(shape, CONSTANT) != CONSTANT:
             own = rules[attribute]
             is_relative = own.name in ("progression", "reflection")
             rules[shape] = Rule("columns" if own.down else "rows") if is_relative else CONSTANT
@@ -131,7 +165,7 @@ def _fill(
             kept, *varied = random.sample(range(scale.size), min(5, scale.size))
             ending = random.getrandbits(scale.size) | 1 << kept  # so that no choice is blank
             own = follow_with_parts(random, rule, scale, grid, ending)
-            if own is None:
+            if own is None or (0 in own and len(layers[attribute.layer].attributes) > 1):  # a blank would hide those
                 return None
             ways += [(column, [0, 1 << part]) for part in varied]
         else:
@@ -139,11 +173,13 @@ def _fill(
             ways.append((column, [0, *(own[-1] ^ other for other in others)]))
         cells.append(own)
 
-    # Wrong choices break the rules first. They change what stays the same only where the rules give too few.
+    # Wrong choices break the rules first, and change what stays the same where the rules give too few.
     is_ruled = [rule != CONSTANT for rule in rules.values()]
     random.shuffle(ways)
     ruled = [way for way in ways if is_ruled[way[0]]]
     spare = [way for way in ways if not is_ruled[way[0]]]
+    if spare and random.random() < ALSO_SPARE:
+        ruled.insert(min(1, len(ruled)), spare.pop())
     while spare and prod(min(4, len(changes)) for _, changes in ruled) < count:
         ruled.append(spare.pop())
     combinations = impartial_choices(random, [changes for _, changes in ruled], count)

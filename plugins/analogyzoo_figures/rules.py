@@ -51,13 +51,19 @@ def follow(random: Random, rule: Rule, scale: Scale, grid: Grid) -> tuple[Cells,
 
 def follow_with_parts(random: Random, rule: Rule, scale: Scale, grid: Grid, ending: int) -> Cells | None:
     """Sets of parts that end in a given one. None if a few tries find no grid with one reading."""
+    if rule == CONSTANT:
+        return (ending,) * (grid.context + 1)
     for _ in range(20):
         if rule.name == "edit":
-            cells = _edited(random, scale.size, ending)
+            cells = _edited(random, scale.size, grid, ending)
         else:
             results = [*(random.getrandbits(scale.size) for _ in range(grid.rows - 1)), ending]
             cells = _turned([_operands(random, rule.variant, scale.size, result) for result in results], rule.down)
-        if all(cells) and len(set(cells)) > 3 and predictions(cells[:-1], grid, scale) == {ending}:
+        if (
+            cells.count(0) < 2
+            and len(set(cells)) > min(3, grid.context - 2)
+            and predictions(cells[:-1], grid, scale) == {ending}
+        ):
             return cells
     return None
 
@@ -67,8 +73,8 @@ def _menu(scale: Scale, grid: Grid) -> tuple[list[Rule], list[float]]:
     directions = (False, True) if grid == (3, 3) else (False,)
     if scale.kind == "set":
         logic = [Rule("logic", name, down) for name in LOGIC for down in directions]
-        rules = logic if grid.columns == 3 else [Rule("edit")]
-        return rules, [1.0] * len(rules)
+        rules = [Rule("edit"), *logic] if grid.columns == 3 else [Rule("edit")]
+        return rules, [len(logic) / 3 if rule.name == "edit" else 0.5 if rule.down else 1 for rule in rules]
     rules = [Rule("rows"), Rule("columns"), Rule("shuffle"), Rule("diagonals"), Rule("diagonals", "rising")]
     if scale.kind in ("ordinal", "count", "turn", "ring"):
         rules += [Rule("progression", variant, down) for variant in ("", "both ways") for down in directions]
@@ -159,14 +165,17 @@ _WAYS = {
 }
 
 
-def _edited(random: Random, parts: int, ending: int) -> Cells:
-    """A 2 x 2 grid in which each part stays, or comes or goes along the rows, or does so down the columns."""
-    along = down = 0
+def _edited(random: Random, parts: int, grid: Grid, ending: int) -> Cells:
+    """Each part stays, or comes or goes at one step along the rows, or does so at one step down the columns."""
+    along = [0] * grid.columns
+    down = [0] * grid.rows
+    growing = random.choice([None, 0, 1])  # parts may only go, or only come
     for part in range(parts):
-        fate = random.randrange(3)
-        along |= (fate == 1) << part
-        down |= (fate == 2) << part
-    return ending ^ along ^ down, ending ^ down, ending ^ along, ending
+        lines = random.choice([along, along, down, down, []])
+        if lines and growing in (None, ending >> part & 1):
+            for before in range(random.randrange(1, len(lines))):
+                lines[before] |= 1 << part
+    return tuple(ending ^ across ^ below for below in down for across in along)
 
 
 def _turned(rows: Sequence[Sequence[int]], down: bool) -> Cells:

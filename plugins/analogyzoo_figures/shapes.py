@@ -12,7 +12,7 @@ from analogyzoo.data import Array, digest
 
 LIBRARY_SIZES = {"train": 1500, "validation": 200, "test": 200}
 CLASSICS = [
-    *(f"polygon {corners} 0 0" for corners in (3, 4, 4, 5, 6, 8, 28, 28)),
+    *(f"polygon {corners} 0 0" for corners in (3, 4, 4, 5, 6, 7, 8, 10, 28, 28)),
     "polygon 4 1 0",
     "star 4 1",
     "star 5 1",
@@ -60,6 +60,14 @@ class Shape:
         _, *others = self._poses()
         return all(_difference(self.mask, _mask(pose)) > ASYMMETRIC for pose in others)
 
+    @cached_property
+    def is_bilateral(self) -> bool:
+        """Its left mirrors its right, and every turn of it shows."""
+        masks = self.posed_masks
+        return _difference(self.mask, masks[12]) < 0.05 and all(
+            _difference(self.mask, mask) > ASYMMETRIC for mask in masks[1:8]
+        )
+
     def differs_from(self, other: "Shape", in_every_pose: bool) -> bool:
         masks = other.posed_masks if in_every_pose else [other.mask]
         return all(_difference(self.mask, mask) > DISTINCT for mask in masks)
@@ -81,6 +89,21 @@ def pick_shapes(random: Random, split: str, number: int, room: float = 0, posed:
         if (not room or shape.room >= room) and all(shape.differs_from(other, posed) for other in picked):
             picked.append(shape)
     random.shuffle(picked)  # the first was the freest to choose
+    return tuple(picked)
+
+
+def pick_polygons(random: Random, number: int, is_large: bool) -> tuple[Shape, ...]:
+    """Regular ones, for training. They may be much alike, as long as their corners show."""
+    corners = random.sample((3, 4, 5, 6, 7, 10, 28) if is_large else (3, 4, 5, 6, 28), number)
+    return tuple(shape_named(f"polygon {each} 0 0") for each in corners)
+
+
+def pick_bilateral(random: Random, split: str, number: int) -> tuple[Shape, ...]:
+    picked: list[Shape] = []
+    while len(picked) < number:
+        [shape] = pick_shapes(random, split, 1)
+        if shape.is_bilateral and all(shape.differs_from(other, in_every_pose=True) for other in picked):
+            picked.append(shape)
     return tuple(picked)
 
 

@@ -1,6 +1,9 @@
 """Single KiVA trials, for `solve`."""
 
+from contextlib import suppress
 from pathlib import Path
+
+from PIL import Image
 
 from analogyzoo.data import Question, open_images
 from analogyzoo.plugin import ZooError
@@ -9,9 +12,12 @@ from analogyzoo_kiva.stitched import unstitch
 from analogyzoo_kiva.trial_names import PANEL_NAME, ROLES
 
 
-def read_stitched(path: Path) -> Question:
-    [picture] = open_images([path.name], [path.read_bytes()])
-    return Question(TASK.grid, unstitch(picture))
+def read_stitched(path: Path) -> Question | None:
+    with suppress(ZooError, OSError, Image.DecompressionBombError), Image.open(path) as header:
+        if 2 < header.width / header.height < 3:
+            [picture] = open_images([path.name], [path.read_bytes()])
+            return Question(TASK.grid, unstitch(picture), names=list("ABC"))
+    return None
 
 
 def read_panel_folder(path: Path) -> Question | None:
@@ -27,4 +33,4 @@ def read_panel_folder(path: Path) -> Question | None:
         raise ZooError(f"has no picture for {', '.join(missing)}")
     files = [by_role[role] for role in roles]
     panels = open_images([file.name for file in files], [file.read_bytes() for file in files])
-    return Question(TASK.grid, [*panels, panels[2]])
+    return Question(TASK.grid, [*panels, panels[2]], names=[file.name for file in (*files[3:], files[2])])

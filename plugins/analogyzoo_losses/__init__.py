@@ -67,6 +67,8 @@ class Head(Options):
     weight: PositiveFloat = 1.0
     source: Literal["features", "relations"] | None = None
     """By default the encoder's features for panel labels, and else the reasoner's relations if it has any."""
+    map: str | None = None
+    """The one map of the features to read, such as `vector`. By default, all of them."""
     groups: PositiveInt = 1
     at: list[NonNegativeInt] | None = None
     """The source is cut into `groups` equal parts, and field i of the label is read from part `at[i]`."""

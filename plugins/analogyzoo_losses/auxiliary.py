@@ -1,5 +1,7 @@
 """Learning from whatever labels a benchmark declares."""
 
+from math import prod
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -8,6 +10,9 @@ from analogyzoo.data import Batch
 from analogyzoo.nn import Features, Loss, ModelSpec, Verdict, complete_rows
 from analogyzoo.plugin import Grid, ZooError
 from analogyzoo_losses import Auxiliary, Head
+
+NEAR = 0.03
+"""Codes at a squared distance below this count as the same."""
 
 
 class ReadOut(nn.Module):
@@ -20,7 +25,11 @@ class ReadOut(nn.Module):
         axis = self.label.axis
         default = "relations" if axis != "panel" and model.relation_width else "features"
         self.from_relations = (head.source or default) == "relations"
-        width = model.relation_width if self.from_relations else model.features.width
+        shapes = model.features.shapes
+        if head.map and head.map not in shapes:
+            raise ZooError(f"loss.heads: the encoder has no map '{head.map}', only {', '.join(shapes)}.")
+        feature_width = prod(shapes[head.map]) if head.map else model.features.width
+        width = model.relation_width if self.from_relations else feature_width
         if width is None or width % head.groups:
             raise ZooError(f"loss.heads: '{head.label}' needs a source that divides into {head.groups} groups.")
         # A row encoder's cell answers for all its panels; a panel encoder's cells answer for a row together.
@@ -53,7 +62,7 @@ class ReadOut(nn.Module):
             if axis == "row":  # relations exist for the last row only
                 return relations, targets[:, self.grid.rows - 1 :]
             return relations.take_along_dim(batch.answers.view(-1, 1, 1, 1), dim=1), targets
-        cells = features.vectors()
+        cells = features.maps[self.head.map].flatten(2) if self.head.map else features.vectors()
         if axis == "puzzle":
             return cells[:, : features.grid.context].mean(dim=1)[:, None, None], targets
         if axis == "row":
@@ -67,12 +76,25 @@ class ReadOut(nn.Module):
         match self.label.kind:
             case "class":
                 return -outputs.log_softmax(-1).gather(-1, targets.long()).squeeze(-1)
+            case "identity":
+                return _identity_errors(outputs, targets[..., 0])
             case "shares":
                 return F.kl_div(outputs.log_softmax(-1), targets, reduction="none").sum(-1)
             case "flags":
                 return F.binary_cross_entropy_with_logits(outputs, targets, reduction="none").sum(-1)
             case "values":
                 return F.smooth_l1_loss(outputs, targets, reduction="none", beta=0.1).sum(-1)
+
+
+def _identity_errors(codes: Tensor, identities: Tensor) -> Tensor:
+    """For each of `[B, n, ..., size]`, how badly its distances to the puzzle's others tell which of them are alike."""
+    codes = codes.movedim(1, -2)
+    identities = identities.movedim(1, -1)
+    squares = codes.square().sum(dim=-1)
+    distances = (squares[..., :, None] + squares[..., None, :] - 2 * codes @ codes.mT).clamp(min=0)
+    alike = (identities[..., :, None] == identities[..., None, :]).float()
+    errors = F.binary_cross_entropy_with_logits(-2 * (distances + NEAR).log(), alike, reduction="none")
+    return errors.mean(dim=-1).movedim(-1, 1)
 
 
 class AuxiliaryLoss(Loss):

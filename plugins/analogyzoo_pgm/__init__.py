@@ -50,7 +50,15 @@ class PgmSynth(GeneratorOptions):
     task = PGM_TASK
     style = "pgm"
     format = PanelFormat(80, 1)
-    labels: ClassVar = TRIPLE_LABELS | dict(SET_LABELS.values()) | {"shape_number": Label("panel", "class", size=10)}
+    labels: ClassVar = {
+        **TRIPLE_LABELS,
+        **dict(SET_LABELS.values()),
+        "shape_number": Label("panel", "class", size=10),
+        # For each aspect of `SET_LABELS`: no relation, one of the five along rows, or one of them down columns.
+        "aspect_relations": Label("puzzle", "class", size=11, fields=len(SET_LABELS)),
+        # For each choice, whether it keeps that relation.
+        "aspect_fits": Label("row", "flags", size=1, fields=len(SET_LABELS)),
+    }
 
     name: str = "pgm-synth"
     regime: RegimeName = "neutral"

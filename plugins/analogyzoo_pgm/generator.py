@@ -11,7 +11,7 @@ from analogyzoo.plugin import PanelFormat
 from analogyzoo_pgm import SET_LABELS, PgmSynth, regimes
 from analogyzoo_pgm.relations import Domain, fill, shows_a_relation, subsets
 from analogyzoo_pgm.render import ARRANGEMENT_BYTES, arrange, render
-from analogyzoo_pgm.triples import BITS, LOGIC, MOST_TRIPLES, Triple, slices_of
+from analogyzoo_pgm.triples import BITS, LOGIC, MOST_TRIPLES, RELATIONS, Triple, slices_of
 
 PANELS = 16
 PLACES = tuple(range(9))
@@ -68,7 +68,23 @@ class PgmGenerator(GeneratedBenchmark[Matrix]):
         for aspect, cells in _stacked(puzzles).items():
             name, label = SET_LABELS[aspect]
             labels[name] = cells[..., None] >> np.arange(label.size) & 1
-        return labels | {"shape_number": labels["shape_positions"].sum(axis=2, keepdims=True)}
+        labels["shape_number"] = labels["shape_positions"].sum(axis=2, keepdims=True)
+        return labels | _relation_labels(puzzles)
+
+
+def _relation_labels(puzzles: Sequence[Matrix]) -> dict[str, Array]:
+    """A triple on the number of shapes goes with their positions, since a puzzle never has both."""
+    relations = np.zeros((len(puzzles), 1, len(SET_LABELS)))
+    fits = np.ones((len(puzzles), 10, len(SET_LABELS)))
+    for place, puzzle in enumerate(puzzles):
+        for triple in puzzle.triples:
+            counts = triple.attribute == "number"
+            aspect = "shape position" if counts else triple.aspect
+            field = list(SET_LABELS).index(aspect)
+            choices = np.array((_numbers if counts else list)(puzzle.sets[aspect][8:]))
+            relations[place, 0, field] = 1 + RELATIONS.index(triple.relation) + len(RELATIONS) * puzzle.by_columns
+            fits[place, 2:, field] = choices == choices[puzzle.answer]
+    return {"aspect_relations": relations, "aspect_fits": fits}
 
 
 def _stacked(puzzles: Sequence[Matrix]) -> dict[str, Array]:

@@ -6,6 +6,7 @@ import torch
 from analogyzoo.data import Batch
 from analogyzoo.nn import Verdict
 from analogyzoo_losses import BinaryCrossEntropy, Contrastive, CrossEntropy, Triplet
+from analogyzoo_losses.auxiliary import _identity_errors
 
 VERDICT = Verdict(
     scores=torch.tensor([[0.4, 0.5, 0.9]]),
@@ -31,3 +32,12 @@ def softplus(value):
 def test_values_worked_out_from_the_definitions(options, expected):
     loss = options.build(None)(VERDICT, None, Batch(None, torch.tensor([1]), {}, None))
     assert loss.item() == pytest.approx(expected, rel=1e-5)
+
+
+def test_an_identity_label_wants_alike_panels_close_and_the_others_apart():
+    identities = torch.tensor([[7.0, 7.0, 2.0]])
+    right, merged, scattered = (
+        _identity_errors(torch.tensor([codes])[..., None], identities).mean()
+        for codes in ([5.0, 5.0, 0.0], [5.0, 5.0, 5.0], [5.0, 0.0, -5.0])
+    )
+    assert right < 0.01 and merged > 1 and scattered > 1

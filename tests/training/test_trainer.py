@@ -82,6 +82,15 @@ def test_a_resumed_run_ends_bit_for_bit_like_an_unbroken_one(changes, stop, tmp_
     assert [line["step"] for line in metrics(resumed) if "validation_loss" in line] == [2, 4, 6]
 
 
+def test_a_run_with_a_cycle_added_ends_like_one_that_had_it_from_the_start(tmp_path):
+    first = {"train.steps": 4, "train.schedule": {"decay": "linear", "warmup": 0.5}}
+    both = tiny_recipe(first | {"train.steps": 6, "train.schedule.restarts": [4]})
+    extended = train(both, train(tiny_recipe(first), tmp_path / "extended"), resume=True)
+    whole = train(both, tmp_path / "whole")
+    last = "last.safetensors"
+    torch.testing.assert_close(weights(extended, last), weights(whole, last), atol=0, rtol=0)
+
+
 def test_accumulation_equals_a_larger_batch(tmp_path):
     common = NO_NOISE | {"train.augment": {"flip_horizontal": 0, "flip_vertical": 0, "shuffle_choices": False}}
     large = train(tiny_recipe(common | {"train.batch_size": 8}), tmp_path / "large")
@@ -173,6 +182,7 @@ def test_parameter_groups():
 @pytest.mark.parametrize(
     ("schedule", "expected"),
     [
+        ({"decay": "linear", "restarts": [2, 9]}, [1, 0.5, 1, 0.75, 0.5, 0.25]),
         ({"decay": "linear", "warmup": 0.34}, [0.5, 1, 1, 0.75, 0.5, 0.25]),
         ({"decay": "cosine", "every": 2}, [1, 1, 0.75, 0.75, 0.25, 0.25]),
     ],

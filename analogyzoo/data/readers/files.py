@@ -208,7 +208,8 @@ class FileBenchmark(Benchmark):
         choices = len(puzzle.panels) - task.grid.context
         fewest = 2 if self.options.choices_vary else task.choices
         if not fewest <= choices <= task.choices:
-            raise ZooError(f"has {len(puzzle.panels)} panels, not {task.panels}")
+            advice = ". Set choice_count to the most choices" if self.options.choices_vary and choices > 1 else ""
+            raise ZooError(f"has {len(puzzle.panels)} panels, not {task.panels}{advice}")
         if not -1 <= puzzle.answer < choices:
             raise ZooError(f"the answer {puzzle.answer} is not one of the {choices} choices")
         if isinstance(puzzle.panels, np.ndarray) and puzzle.panels.dtype != np.uint8:

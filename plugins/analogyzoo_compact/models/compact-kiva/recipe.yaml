@@ -2,6 +2,7 @@ benchmark:
   name: kiva-synth
   mix: []
   weight: 1.0
+  disturb: []
   seed: 0
   train_size:
   validation_size: 1376
@@ -22,6 +23,7 @@ benchmark:
   rough: 0.35
   min_asymmetry: 0.05
   objects:
+  held_out: []
 encoder:
   name: pair-geometry
   size: 192
@@ -29,7 +31,9 @@ encoder:
   - 1
   - 3
   - 4
+  - 5
   hidden: 192
+  find_ink: true
 reasoner:
   name: group-rules
   groups: 4
@@ -46,24 +50,28 @@ loss:
   - label: copies
     weight: 1.0
     source:
+    map:
     groups: 4
     at:
     - 0
   - label: tint
     weight: 1.0
     source:
+    map:
     groups: 4
     at:
     - 1
   - label: stretch
     weight: 1.0
     source: features
+    map:
     groups: 4
     at:
     - 2
   - label: pose
     weight: 1.0
     source: features
+    map:
     groups: 4
     at:
     - 3
@@ -72,6 +80,7 @@ train:
   steps: 1500
   batch_size: 48
   accumulation: 1
+  epoch_size: 42000
   seed: 0
   optimizer:
     name: muon
@@ -90,11 +99,18 @@ train:
     flip_horizontal: 0.0
     flip_vertical: 0.0
     shuffle_choices: false
+    disturb:
+      margin: 0.25
+      frame: 0.05
+      paper: 0.05
+      low-resolution: 0.1
+      jpeg: 0.12
   validate_every: 750
   validation_limit:
   patience:
   checkpoint_every: 250
   start_from:
+  reuse: []
   freeze: []
   fraction: 1.0
   precision: auto

@@ -3,7 +3,8 @@ benchmark:
   mix:
   - name: raven-synth
     mix: []
-    weight: 1.0
+    weight: 5.0
+    disturb: []
     seed: 0
     train_size:
     validation_size: 1400
@@ -12,21 +13,21 @@ benchmark:
     - 2x2Grid
     - 3x3Grid
     - 3x3Grid
-    - 3x3Grid
+    - O-IG
     - O-IG
     wrong_choices: raven
     held_out: []
     seen_rule: constant
   - name: raven-synth
     mix: []
-    weight: 1.0
+    weight: 5.0
+    disturb: []
     seed: 0
     train_size:
     validation_size: 1400
     test_size: 1400
     layouts:
     - 2x2Grid
-    - 3x3Grid
     - 3x3Grid
     - 3x3Grid
     - O-IG
@@ -36,7 +37,34 @@ benchmark:
     wrong_choices: raven-fair
     held_out: []
     seen_rule: constant
-  weight: 1.0
+  - name: figures-synth
+    mix: []
+    weight: 1.0
+    disturb: []
+    seed: 0
+    train_size:
+    validation_size: 1380
+    test_size: 1380
+    grid:
+    - 3
+    - 3
+    choices:
+    - 8
+    scenes:
+    - single
+    - nested
+    - pair
+    - overlay
+    - copies
+    - movement
+    - crowd
+    - satellite
+    - lines
+    - parts
+    - corners
+    - motifs
+  weight: 5.0
+  disturb: []
   seed: 0
   train_size:
   validation_size: 1400
@@ -53,72 +81,28 @@ benchmark:
   held_out: []
   seen_rule: constant
 encoder:
-  name: slot-groups
-  size: 160
-  grids:
-  - rows:
-    - 0.5
-    columns:
-    - 0.5
-    side: 1.0
-  - rows:
-    - 0.25
-    - 0.75
-    columns:
-    - 0.25
-    - 0.75
-    side: 0.5
-  - rows:
-    - 0.5
-    columns:
-    - 0.25
-    side: 0.5
-  - rows:
-    - 0.5
-    columns:
-    - 0.75
-    side: 0.5
-  - rows:
-    - 0.25
-    columns:
-    - 0.5
-    side: 0.5
-  - rows:
-    - 0.75
-    columns:
-    - 0.5
-    side: 0.5
-  - rows:
-    - 0.16
-    - 0.5
-    - 0.83
-    columns:
-    - 0.16
-    - 0.5
-    - 0.83
-    side: 0.33
-  - rows:
-    - 0.5
-    columns:
-    - 0.5
-    side: 0.33
-  - rows:
-    - 0.42
-    - 0.58
-    columns:
-    - 0.42
-    - 0.58
-    side: 0.15
-  hidden: 96
-  code: 64
-  components: 2
-  group_width: 32
+  name: grouped-cnn
+  size: 128
+  channels: 1
+  resize: bilinear
+  patch: 4
+  stem: 32
+  layers:
+  - - 48
+    - 2
+  - - 48
+    - 1
+  - - 96
+    - 2
+  hidden: 256
+  width: 256
+  cropped_size: 96
 reasoner:
   name: group-rules
   groups: 8
   group_width: 32
-  hidden: 192
-  code: 96
+  hidden: 128
+  code: 64
 loss:
 - name: cross-entropy
   weight: 1.0
@@ -129,6 +113,7 @@ loss:
   - label: count
     weight: 0.5
     source:
+    map:
     groups: 8
     at:
     - 0
@@ -136,6 +121,7 @@ loss:
   - label: slots
     weight: 0.5
     source:
+    map:
     groups: 8
     at:
     - 0
@@ -143,6 +129,7 @@ loss:
   - label: type
     weight: 1.0
     source:
+    map:
     groups: 8
     at:
     - 1
@@ -150,6 +137,7 @@ loss:
   - label: size
     weight: 1.0
     source:
+    map:
     groups: 8
     at:
     - 2
@@ -157,6 +145,7 @@ loss:
   - label: colour
     weight: 1.0
     source:
+    map:
     groups: 8
     at:
     - 3
@@ -164,6 +153,7 @@ loss:
   - label: rule
     weight: 1.0
     source:
+    map:
     groups: 8
     at:
     - 0
@@ -177,6 +167,7 @@ loss:
   - label: fits
     weight: 2.0
     source:
+    map:
     groups: 8
     at:
     - 0
@@ -187,15 +178,16 @@ loss:
     - 5
     - 6
     - 7
-score_columns: false
+score_columns: true
 train:
-  steps: 4500
-  batch_size: 56
+  steps: 10000
+  batch_size: 32
   accumulation: 1
+  epoch_size: 42000
   seed: 0
   optimizer:
     name: muon
-    lr: 0.012
+    lr: 0.006
     betas:
     - 0.9
     - 0.98
@@ -204,17 +196,25 @@ train:
     groups: []
   schedule:
     decay: linear
-    warmup: 0.03
+    warmup: 0.01
     every: 1
+    restarts: []
   augment:
     flip_horizontal: 0.0
     flip_vertical: 0.0
     shuffle_choices: false
-  validate_every: 1500
-  validation_limit:
+    disturb:
+      jitter: 0.2
+      margin: 0.1
+      frame: 0.03
+      low-resolution: 0.1
+      jpeg: 0.05
+  validate_every: 2500
+  validation_limit: 700
   patience:
   checkpoint_every: 250
   start_from:
+  reuse: []
   freeze: []
   fraction: 1.0
   precision: auto
