@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from analogyzoo.nn import average_down
+from analogyzoo.nn import average_down, pixel_centres
 from analogyzoo_compact.pooling import block_sums
 
 POSES = 16
@@ -65,7 +65,7 @@ def _look(ink: Tensor) -> tuple[Tensor, Tensor]:
     weight = ink.sum(dim=1)
     profiles = torch.stack([weight.sum(dim=1), weight.sum(dim=2)], dim=1)  # [n, 2 (x, y), h]
     mass = profiles[:, :1].sum(dim=2) + 0.03
-    axis = (torch.arange(side, device=ink.device) + 0.5) * 2 / side - 1
+    axis = pixel_centres(side, ink.device)
     centre = (profiles * axis).sum(dim=2) / mass
     spread = ((profiles * (axis - centre[..., None]) ** 2).sum(dim=2) / mass + 1e-5).sqrt()  # [n, 2]
     radius = spread.square().mean(dim=1, keepdim=True).sqrt()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from PIL import ImageFont
 
@@ -109,6 +108,8 @@ def _marks_near(page: Page, centre: complex, height: float) -> list[Mark]:
 
 def _shape(grey: Array) -> Array:
     """A glyph stretched to one size and blurred, as a unit vector. The product of two is their correlation."""
+    import cv2
+
     ink = np.pad(cv2.resize(255 - grey.astype(np.float32), (12, 16), interpolation=cv2.INTER_AREA), 1)
     ink = cv2.GaussianBlur(ink, (5, 5), 1).flatten()
     ink -= ink.mean()

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from PIL.Image import Image
 
@@ -69,6 +68,8 @@ class Page:
     """A picture on white paper."""
 
     def __init__(self, picture: Image) -> None:
+        import cv2
+
         self.picture = picture
         self.box = Box(0, 0, *picture.size)
         self.grey = np.asarray(picture.convert("L"))
