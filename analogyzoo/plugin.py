@@ -1,6 +1,9 @@
 """All that a plugin's entry module needs. Nothing here imports torch."""
 
+from analogyzoo.base.cache import cache_folder, make_writable
 from analogyzoo.base.errors import NoData, WrongData, ZooError
+from analogyzoo.base.progress import console
+from analogyzoo.base.storage import write_text
 from analogyzoo.base.task import LUMA, USUAL_GRIDS, Grid, Label, PanelFormat, Resize, Task
 from analogyzoo.recipe import Recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions, GeneratorOptions, regime
@@ -44,7 +47,11 @@ __all__ = [
     "Task",
     "WrongData",
     "ZooError",
+    "cache_folder",
+    "console",
     "hookimpl",
+    "make_writable",
     "refuse",
     "regime",
+    "write_text",
 ]

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 from pydantic_core import to_json
 
 from analogyzoo.recipe.registry import installed
@@ -39,7 +40,10 @@ def module_of(options: type) -> ast.Module:
     return ast.parse(inspect.getsource(inspect.getmodule(options)))
 
 
-def shown(default: object) -> str:
+def shown(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    default = field.get_default(call_default_factory=True)
     text = default.name if hasattr(default, "kind") else to_json(default).decode().replace('"', "").replace(",", ", ")
     return f"`{text}`" if len(text) < 70 else "see `analogyzoo show`"
 
@@ -57,7 +61,7 @@ def page() -> str:
                 lines += ["", ", ".join(f"`{each.name}`" for each in (entry, *others))]
             notes = remarks(entry.value)
             rows = [
-                f"| `{name}` | {shown(field.get_default(call_default_factory=True))} | {notes.get(name, '')} |"
+                f"| `{name}` | {shown(field)} | {notes.get(name, '')} |"
                 for name, field in entry.value.model_fields.items()
                 if name not in EVERYWHERE
             ]

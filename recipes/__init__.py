@@ -1,4 +1,4 @@
-"""The shipped recipes: every YAML file in this folder."""
+"""The shipped recipes, which are the YAML files in this folder, and the tracks."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,3 +9,8 @@ from analogyzoo.plugin import hookimpl
 @hookimpl
 def analogyzoo_recipes() -> Iterable[Path]:
     return Path(__file__).parent.glob("*.yaml")
+
+
+@hookimpl
+def analogyzoo_tracks() -> Iterable[Path]:
+    return Path(__file__).parent.glob("tracks/*")

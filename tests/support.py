@@ -31,6 +31,7 @@ TINY = {
     "invariants": {"sums": 4, "map_sums": 4, "hidden": 4},
     "resnet": {"size": 16, "stages": [[4, 1], [8, 1]]},
     "patch-cnn": {"size": 32, "patch": 16, "filters": 4, "width": 16},
+    "zero-shot": TINY_VIT,
     "cosine": {"width": 16},
     "rule-extractor": {"blocks": [[4, 4], [4, 4]], "kernel": 3, "pooled": 4, "classifier": [8]},
     "group-rules": {"groups": 2, "group_width": 16, "hidden": 16, "code": 8},

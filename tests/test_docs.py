@@ -1,5 +1,6 @@
 """Runs the manual. A block that opens with a comment such as `# mine.yaml` is saved as that file."""
 
+import json
 import re
 import runpy
 import shlex
@@ -59,6 +60,16 @@ def test_the_commands_that_are_too_long_to_run_have_valid_arguments_and_recipes(
                 load_recipe(recipe, dict(zip(axes, values, strict=True)))
         elif command.name == "train":
             load_recipe(given["recipe"], given["overrides"] or ())
+
+
+def test_the_notebook_runs_and_its_model_learns():
+    cells = json.loads((ROOT / "examples/own_loop.ipynb").read_bytes())["cells"]
+    names = {}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    accuracy = names["board"].to_pandas().set_index("model").accuracy
+    assert accuracy["same change"] > accuracy["context-blind"] + 0.1
 
 
 def test_links_lead_somewhere():

@@ -19,10 +19,10 @@ def test_every_part_trains(kind, name, precision, tmp_path):
     assert torch.cuda.get_device_name() in evaluate(run, "raven-synth", limit=7).hardware
 
 
-@pytest.mark.parametrize("name", ["compact-raven", "compact-kiva"])
+@pytest.mark.parametrize("name", installed().models())
 @torch.no_grad()
 def test_a_bundled_model_answers_as_on_the_cpu(name):
     model = load_model(name)
     panels = generator(model.folder.recipe.benchmark.name).split("test", model.format).batch(range(32)).panels
-    answers = model.scores(panels).argmax(axis=1).tolist()
+    answers = model.scores(panels, model.network.grid).argmax(axis=1).tolist()
     assert model.network.cpu().scores(torch.from_numpy(panels)).argmax(dim=1).tolist() == answers

@@ -44,7 +44,7 @@ def default_workers(device: torch.device) -> int:
     return max(0, min(MOST_WORKERS, share - 1))
 
 
-def describe(device: torch.device) -> str:
+def describe_device(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
     if device.type == "mps":

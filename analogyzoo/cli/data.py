@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".pdf": "PDF"}
 
-app = typer.Typer(help="Prepare, generate, look at and audit benchmarks.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Prepare, generate, export, look at and audit benchmarks.", no_args_is_help=True, rich_markup_mode=None
+)
 Splits = Annotated[list[str] | None, typer.Option(help="By default every split. Repeatable.")]
 
 
@@ -60,6 +62,25 @@ def generate(
 
     counts = datatools.generate(load_benchmark(benchmark, options or ()), out, format, split or (), count)
     console.print(f"{out} holds {', '.join(f'{size:,} {name}' for name, size in counts.items())} puzzles.")
+
+
+@app.command()
+def export(
+    benchmark: BenchmarkArgument,
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+    options: BenchmarkOptionsArgument = None,
+    split: Annotated[str | None, typer.Option(help="By default the one that is scored.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Write at most this many puzzles, across slices.")] = None,
+    panels: Annotated[bool, typer.Option("--panels", help="One picture for each panel, and not one sheet.")] = False,
+    prompt: Annotated[str | None, typer.Option(help="Your own prompt, which may use $letters and the like.")] = None,
+) -> None:
+    """Write any benchmark as pictures with ids and a prompt, for other harnesses."""
+    from analogyzoo import datatools
+    from analogyzoo.recipe import load_benchmark
+
+    resolved = load_benchmark(benchmark, options or ())
+    count = datatools.export_pictures(resolved, out, split, limit, "panels" if panels else "sheet", prompt)
+    console.print(f"{out} holds {count:,} puzzles, listed in metadata.jsonl.")
 
 
 @app.command()
@@ -108,7 +129,7 @@ def audit(
 @app.command()
 def cache(
     clear: Annotated[
-        bool, typer.Option("--clear", help="Remove converted data and scores. Trained runs stay.")
+        bool, typer.Option("--clear", help="Remove converted data and scores. Trained runs and replies stay.")
     ] = False,
     downloads: Annotated[bool, typer.Option("--downloads", help="With --clear, remove the downloads too.")] = False,
 ) -> None:

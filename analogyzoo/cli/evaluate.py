@@ -53,19 +53,7 @@ def command(
 def _report(result: "Result") -> None:
     from analogyzoo.evaluation.results import slice_title
 
-    model = result.model
-    accuracy, interval = result.percent()
-    kind = "generated " if result.generated else ""
-    print(f"{model.name} on {result.heading}: {accuracy}% (95% interval {interval}; chance {result.chance:.1%})")
-    print(f"Measured on {result.coverage} {kind}{result.split} puzzles.")
-    if caveats := result.caveats():
-        print(f"Caution: {'; '.join(caveats)}.")
-    if result.unanswered:
-        print("Unreadable and unanswered puzzles count as wrong.")
-    pretrained = f" Pretrained backbone: {', '.join(model.pretrained)}." if model.pretrained else ""
-    print(f"Training data: {model.training_data}. Supervision: {model.supervision}.{pretrained}")
-    if model.built_in:
-        print(f"Built in: {'; '.join(model.built_in)}.")
+    print(result)
     for name, scores in result.slices.items():
         table = Table(Column(Text(name)), "accuracy", "interval", "count", box=None, pad_edge=False)
         for column in table.columns[1:]:

@@ -28,6 +28,9 @@ By = Annotated[str | None, typer.Option(metavar="SLICE", help="Break each column
 Deviation = Annotated[
     bool, typer.Option("--deviation", help="Show the seeds' mean and deviation, not median and range.")
 ]
+Detail = Annotated[
+    bool, typer.Option("--detail", help="Show intervals, sizes and training times, and spell out the marks.")
+]
 Out = Annotated[Path | None, typer.Option(help="Keep runs and results in this folder, not in the cache.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what is left to do, and its time and disk.")]
 Retrain = Annotated[bool, typer.Option("--retrain", help="Train again even a long run whose code or data changed.")]
@@ -43,6 +46,10 @@ def leaderboard(
     ] = None,
     recipe: Annotated[Repeated, typer.Option(help="Train this on each benchmark. Repeatable.")] = None,
     benchmark: Annotated[Repeated, typer.Option(help="By default the embedded ones. Repeatable.")] = None,
+    track: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Show a fixed protocol's table, such as laptop. Add --recipe to join."),
+    ] = None,
     results: Annotated[Repeated, typer.Option(help="Merge in a result file, or a folder of them. Repeatable.")] = None,
     published: Annotated[bool, typer.Option("--published", help="Add the papers' figures, unranked.")] = False,
     disturb: Annotated[
@@ -51,6 +58,7 @@ def leaderboard(
     seeds: Seeds = None,
     by: By = None,
     deviation: Deviation = False,
+    detail: Detail = False,
     format: Format = Format.table,
     json: JsonOption = False,
     limit: LimitOption = None,
@@ -68,6 +76,7 @@ def leaderboard(
             recipe or (),
             benchmark or (),
             overrides,
+            track=track,
             seeds=_seeds(seeds),
             results=results or (),
             published=published,
@@ -77,7 +86,7 @@ def leaderboard(
             dry_run=dry_run,
             retrain=retrain,
         )
-    _print(board, Format.json if json else format, by, deviation)
+    _print(board, Format.json if json else format, by, deviation, detail)
 
 
 def sweep(
@@ -88,6 +97,7 @@ def sweep(
     seeds: Seeds = None,
     by: By = None,
     deviation: Deviation = False,
+    detail: Detail = False,
     format: Format = Format.table,
     json: JsonOption = False,
     limit: LimitOption = None,
@@ -110,7 +120,7 @@ def sweep(
             dry_run=dry_run,
             retrain=retrain,
         )
-    _print(board, Format.json if json else format, by, deviation)
+    _print(board, Format.json if json else format, by, deviation, detail)
 
 
 def _parted(arguments: Repeated) -> tuple[list[str], list[str]]:
@@ -128,15 +138,18 @@ def _seeds(text: str | None) -> list[int]:
     return list(dict.fromkeys(map(int, numbers)))
 
 
-def _print(board: "Leaderboard", format: Format, by: str | None, deviation: bool) -> None:
+def _print(board: "Leaderboard", format: Format, by: str | None, deviation: bool, detail: bool) -> None:
     from analogyzoo.leaderboard import formats
 
     board = board.centred_on("mean" if deviation else "median")
     shown = board.by_slice(by) if by else board
     if format == Format.table:
-        output.print(formats.to_terminal(shown, output.width))
+        output.print(formats.to_terminal(shown, output.width, detail))
+    elif format in (Format.json, Format.csv):
+        print(shown.to_json() if format == Format.json else shown.to_csv(), end="")
     else:
-        print(formats.WRITERS[format](shown), end="")
+        writers = {Format.markdown: shown.to_markdown, Format.latex: shown.to_latex, Format.html: shown.to_html}
+        print(writers[format](detail), end="")
     if failures := board.failures():
         raise ZooError("\n  ".join(["some cells have no score.", *failures]))
     if by and board.slice_names() and by not in board.slice_names():

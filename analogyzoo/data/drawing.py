@@ -9,7 +9,6 @@ from analogyzoo.data.images import on_white
 from analogyzoo.data.split import Question
 
 GAP = 8
-CAPTION = 22
 LINE = 18
 INK = "#222222"
 FRAME = "#b8b8b8"
@@ -17,7 +16,12 @@ MARK = "#12873f"
 
 
 def draw_puzzle(
-    question: Question, captions: Sequence[str], marked: int, title: str = "", side: int = 120
+    question: Question,
+    captions: Sequence[str],
+    marked: int | None = None,
+    title: str = "",
+    side: int = 120,
+    caption_size: int = 15,
 ) -> Image.Image:
     """The choice `marked` is framed in green."""
     grid, panels, _ = question
@@ -27,7 +31,8 @@ def draw_puzzle(
     top = GAP + LINE * len(title.splitlines())
     left = (grid.columns + 0.4) * step
     grid_height = grid.rows * step
-    choices_height = ceil(choices / across) * (step + CAPTION)
+    choice_step = step + caption_size + 7
+    choices_height = ceil(choices / across) * choice_step
     height = max(grid_height, choices_height)
     picture = Image.new("RGB", (round(left) + across * step, top + height), "white")
     pen = ImageDraw.Draw(picture)
@@ -46,9 +51,10 @@ def draw_puzzle(
     for place, (choice, caption) in enumerate(zip(panels[grid.context :], captions, strict=True)):
         row, column = divmod(place, across)
         x = round(left) + column * step
-        y = top + (height - choices_height) // 2 + row * (step + CAPTION)
+        y = top + (height - choices_height) // 2 + row * choice_step
         cell(choice, x, y, place == marked)
-        pen.text((x + side / 2, y + side + 5), caption, MARK if place == marked else INK, anchor="mt", font_size=15)
+        colour = MARK if place == marked else INK
+        pen.text((x + side / 2, y + side + 5), caption, colour, anchor="mt", font_size=caption_size)
     return picture
 
 

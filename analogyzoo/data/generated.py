@@ -23,6 +23,8 @@ GENERATED = "generated_by"
 """The key, column or comment that stamps a file from `data generate`."""
 MOST_REMEMBERED = 20_000
 """A listed split up to this size keeps its symbolic puzzles, for the next model that is scored on it."""
+RECENT = 512
+"""So many others are kept, since a puzzle is often drawn and then described."""
 SIZES = {f"{split}_size" for split in SPLITS}
 
 
@@ -65,7 +67,11 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
     def puzzle(self, split: str, index: int) -> S:
         if index < len(listed := self._listed.get(split, ())):
             return listed[index]
-        return self.sample(Random(f"{self.options.seed}/{split}/{index}"), split, index)
+        if (split, index) not in self._recent:
+            if len(self._recent) >= RECENT:
+                self._recent.clear()
+            self._recent[split, index] = self.sample(Random(f"{self.options.seed}/{split}/{index}"), split, index)
+        return self._recent[split, index]
 
     def first_puzzles(self, split: str, count: int) -> Iterable[S]:
         puzzles = (self.puzzle(split, index) for index in range(count))
@@ -103,6 +109,10 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
 
     @cached_property
     def _listed(self) -> dict[str, Sequence[S]]:
+        return {}
+
+    @cached_property
+    def _recent(self) -> dict[tuple[str, int], S]:
         return {}
 
     @cached_property

@@ -100,6 +100,12 @@ def to_panels(panels: Sequence[Image.Image] | Array, format: PanelFormat) -> Arr
     return np.stack([to_panel(image, format) for image in images])
 
 
+def to_png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
 def to_images(panels: Array) -> list[Image.Image]:
     """The pictures of uint8 `[P, channels, H, W]`."""
     return [Image.fromarray(panel[0] if len(panel) == 1 else panel.transpose(1, 2, 0)) for panel in panels]

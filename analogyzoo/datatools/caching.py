@@ -17,7 +17,7 @@ REBUILT = {
     "leaderboard/results": rf".+--.+--{HASH}\.json",
 }
 """Each folder whose content can be made again, with the names that we give to what is in it."""
-PARTS = ("downloads", "leaderboard", "listings", "memos", "tables")
+PARTS = ("downloads", "leaderboard", "listings", "memos", "replies", "tables")
 
 
 def cache_sizes() -> dict[str, int]:
@@ -27,7 +27,7 @@ def cache_sizes() -> dict[str, int]:
 
 
 def clear_cache(downloads: bool = False) -> None:
-    """Remove what can be converted or scored again, and on request the downloads. Trained runs always stay."""
+    """Remove what can be converted or scored again, and on request the downloads. Runs and replies stay."""
     for name, pattern in REBUILT.items():
         folder = cache_folder() / name
         for path in folder.glob("*"):

@@ -1,6 +1,5 @@
 """Writes an embedded benchmark to files that other tools read. Every file is stamped as generated."""
 
-import io
 import json
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
@@ -12,7 +11,7 @@ from typing import Any
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.progress import meter
 from analogyzoo.base.storage import new_folder
-from analogyzoo.data import GeneratedBenchmark, to_images
+from analogyzoo.data import GeneratedBenchmark, to_images, to_png
 from analogyzoo.data.generated import GENERATED
 from analogyzoo.data.split import in_batches
 from analogyzoo.recipe import load_benchmark
@@ -76,14 +75,8 @@ def write_parquet(
             rows = []
             for index in indices:
                 puzzle = generator.puzzle(split, index)
-                pictures = [{"bytes": _png(image)} for image in to_images(generator.draw([puzzle], format)[0])]
+                pictures = [{"bytes": to_png(image)} for image in to_images(generator.draw([puzzle], format)[0])]
                 row = {"id": index, "panels": pictures[:context], "choices": pictures[context:]}
                 rows.append({**row, "target": puzzle.answer, **puzzle.slices, **mark})
                 yield
             writer.write_table(pa.Table.from_pylist(rows, schema))
-
-
-def _png(image: Any) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG")
-    return buffer.getvalue()

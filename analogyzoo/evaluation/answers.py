@@ -89,9 +89,8 @@ class Answers(Solver):
                     "scored, or give the other a name such as `truth` or `notes`."
                 )
         self._taken = self._read(lines, column, count)
-        self.unreadable = {
-            record.id for record, line in lines if line.text(column) and self._taken[record.id] == NO_CHOICE
-        }
+        replied = [record.id for record, line in lines if line.text(column)]
+        self.lapses = {id: "unreadable" for id in replied if self._taken[id] == NO_CHOICE}
         if self._candidates == ["answer"]:
             self._refuse_the_truth(lines)
 

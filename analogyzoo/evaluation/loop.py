@@ -25,19 +25,29 @@ def collect_picks(solver: Solver, split: Split, records: dict[int, Record], titl
     rows = {index: row for row, index in enumerate(records)}
     picks = np.zeros((len(records), split.task.choices), bool)
     groups = [group for alike in split.by_task(records).values() for group in in_batches(alike, solver.batch_size)]
+    with closing(_puzzles(solver, split, records, groups)) as preview:
+        solver.expect(preview)
     with (
         meter(title or "", len(records), shown=bool(title)) as progress,
-        closing(_batches(solver, split, groups)) as batches,
+        closing(_puzzles(solver, split, records, groups)) as batches,
     ):
-        for indices, batch in zip(groups, batches, strict=True):
-            task = split.task_of(indices[0])
-            answers = np.asarray(solver.answer(Puzzles(task, [records[index] for index in indices], batch)))
-            if answers.shape != (len(indices), task.choices):
+        for indices, puzzles in zip(groups, batches, strict=True):
+            choices = puzzles.task.choices
+            answers = np.asarray(solver.answer(puzzles))
+            if answers.shape != (len(indices), choices):
                 raise ZooError(f"'{solver.name}' should answer with [puzzles, choices], not {list(answers.shape)}.")
             taken = answers if answers.dtype == bool else best_choices(answers)
-            picks[[rows[index] for index in indices], : task.choices] = taken
+            picks[[rows[index] for index in indices], :choices] = taken
             progress.advance(len(indices))
     return picks
+
+
+def _puzzles(
+    solver: Solver, split: Split, records: dict[int, Record], groups: list[list[int]]
+) -> Generator[Puzzles, None, None]:
+    with closing(_batches(solver, split, groups)) as batches:
+        for indices, batch in zip(groups, batches, strict=True):
+            yield Puzzles(split.task_of(indices[0]), [records[index] for index in indices], batch)
 
 
 class _LabelledSplit:

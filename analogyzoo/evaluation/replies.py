@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from analogyzoo.data.readers.choices import read_choice
+from analogyzoo.data.readers.choices import read_choice, read_number
 
 MARKUP = re.compile(r"\\(?:boxed|text|textbf|mathbf|mathrm)\b|</?\w+>|[*_`$#\\{}\"“”]")
 NOUN = r"(?i:option|choice|panel|image|picture|figure|candidate|letter|number|transformation)"
@@ -26,6 +26,13 @@ MENTION = re.compile(rf"(?<!\w)(?:{BRACKETED}|{NOUN} ([A-Z]|\d{{1,2}})\b)")
 REASON = re.compile(r"[ ,:.-]*(?i:because|since|as\b|is (?:the )?(?:correct|right|answer))")
 SENTENCE_END = re.compile(r"(?<=[\w)][\w)\]])[.!?]\s|(?<![:\n])\n")
 NEGATION = re.compile(r"(?i)\b(?:not|cannot|neither|none|wrong|incorrect)\b|n't")
+
+
+def choice_in(reply: str, choices: int) -> int | None:
+    """The choice, counted from 0, that a reply names by its letter. A number could count from 0 or 1, and is none."""
+    label = label_in(reply) or ""
+    choice = read_choice(label) if read_number(label) is None else None
+    return choice if choice is not None and choice < choices else None
 
 
 def label_in(reply: Any) -> str | None:

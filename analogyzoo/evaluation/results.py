@@ -1,8 +1,9 @@
 """The result file: a score with all that is needed to trust it and to repeat it."""
 
+import html
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -10,7 +11,14 @@ from analogyzoo.base.statistics import wilson_interval
 from analogyzoo.base.storage import Stored
 from analogyzoo.data.split import Record
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 K = TypeVar("K", str, tuple[str, str])
+
+
+Lapse = Literal["unreadable", "cut off", "refused"]
+"""Why a reply names no choice."""
 
 
 class Outcome(NamedTuple):
@@ -18,7 +26,7 @@ class Outcome(NamedTuple):
 
     credit: float
     answered: bool = True
-    unreadable: bool = False
+    lapse: Lapse | None = None
     seen: bool = False
 
 
@@ -31,6 +39,10 @@ class Score(BaseModel):
     """Puzzles for which no choice was taken. They count as wrong."""
     unreadable: int = 0
     """Those of them that had a reply, but one that names no choice."""
+    cut_off: int = 0
+    """Those of them whose reply reached its limit of tokens."""
+    refused: int = 0
+    """Those of them that the model or its server declined."""
     seen: int = 0
     """Puzzles that trained the model or chose its weights."""
 
@@ -42,7 +54,9 @@ class Score(BaseModel):
             interval=wilson_interval(accuracy, len(outcomes)),
             count=len(outcomes),
             unanswered=sum(not outcome.answered for outcome in outcomes),
-            unreadable=sum(outcome.unreadable for outcome in outcomes),
+            unreadable=sum(outcome.lapse == "unreadable" for outcome in outcomes),
+            cut_off=sum(outcome.lapse == "cut off" for outcome in outcomes),
+            refused=sum(outcome.lapse == "refused" for outcome in outcomes),
             seen=sum(outcome.seen for outcome in outcomes),
         )
 
@@ -76,6 +90,13 @@ class Subject(BaseModel):
     code: str | None = None
     """A hash of the code that trained and ran it. For a file of answers, of the file."""
     recipe: dict[str, Any] | None = None
+    options: dict[str, Any] | None = None
+    """A registered solver's."""
+
+    @property
+    def is_baseline(self) -> bool:
+        """It has learnt nothing, here or elsewhere."""
+        return self.training_data == "untrained" and not self.pretrained
 
 
 class Result(Stored, Score):
@@ -100,10 +121,66 @@ class Result(Stored, Score):
     hardware: str
     predictions: dict[str, tuple[int, list[int]]]
     """By puzzle id: the right choice, and those with the top score."""
+    shares: dict[str, float] = {}
+    """By puzzle id, where only grades were recorded and not choices: the share of its repeats that were right."""
+    tokens: dict[str, int] = {}
+    """For a language model: the sums over all the replies that were scored."""
 
     def credits(self) -> list[float]:
-        """What each puzzle earned, in the order of `predictions`."""
-        return [(answer in taken) / max(1, len(taken)) for answer, taken in self.predictions.values()]
+        """What each puzzle earned, in the order of `predictions` or of `shares`."""
+        earned = [(answer in taken) / max(1, len(taken)) for answer, taken in self.predictions.values()]
+        return earned or list(self.shares.values())
+
+    def to_pandas(self) -> "DataFrame":
+        """One row for each puzzle: its `id`, its `credit`, and if they are known its `answer` and the `prediction`."""
+        import pandas as pd
+
+        table = pd.DataFrame({"id": list(self.predictions or self.shares), "credit": self.credits()})
+        if self.predictions:
+            table["answer"] = [answer for answer, _ in self.predictions.values()]
+            sole = [taken[0] if len(taken) == 1 else None for _, taken in self.predictions.values()]
+            table["prediction"] = pd.array(sole, dtype="Int64")
+        return table
+
+    def slices_to_pandas(self) -> "DataFrame":
+        """One row for each value of each slice."""
+        import pandas as pd
+
+        rows = [
+            (name, slice_title(value), score.accuracy, *score.interval, score.count)
+            for name, scores in self.slices.items()
+            for value, score in scores.items()
+        ]
+        return pd.DataFrame(rows, columns=["slice", "value", "accuracy", "low", "high", "count"])
+
+    def summary(self) -> list[str]:
+        """The score, and all that qualifies it, as sentences."""
+        model = self.model
+        accuracy, interval = self.percent()
+        kind = "generated " if self.generated else ""
+        pretrained = f" Pretrained: {', '.join(model.pretrained)}." if model.pretrained else ""
+        tokens = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in self.tokens.items())
+        sentences = [
+            f"{model.name} on {self.heading}: {accuracy}% (95% interval {interval}; chance {self.chance:.1%})",
+            f"Measured on {self.coverage} {kind}{self.split} puzzles.",
+            f"Caution: {'; '.join(self.caveats())}." if self.caveats() else "",
+            "Puzzles with no answer, or with a reply that names no choice, count as wrong." if self.unanswered else "",
+            f"Training data: {model.training_data}. Supervision: {model.supervision}.{pretrained}",
+            f"Built in: {'; '.join(model.built_in)}." if model.built_in else "",
+            f"The replies took {tokens}." if tokens else "",
+        ]
+        return list(filter(None, sentences))
+
+    def __str__(self) -> str:
+        return "\n".join(self.summary())
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.model.name} on {self.heading}, {self.accuracy:.1%} of {self.coverage} puzzles>"
+
+    def _repr_html_(self) -> str:
+        headline, *rest = map(html.escape, self.summary())
+        slices = self.slices_to_pandas().to_html(index=False, float_format="{:.1%}".format)
+        return f"<p><b>{headline}</b><br>{'<br>'.join(rest)}</p><details><summary>By slice</summary>{slices}</details>"
 
     @property
     def heading(self) -> str:
@@ -116,9 +193,12 @@ class Result(Stored, Score):
 
     def caveats(self) -> list[str]:
         """All that a reader must know to take the accuracy rightly. Every format shows these."""
+        silent = self.unanswered - self.unreadable - self.cut_off - self.refused
         caveats = {
             f"{self.unreadable:,} unreadable": self.unreadable,
-            f"{self.unanswered - self.unreadable:,} unanswered": self.unanswered > self.unreadable,
+            f"{self.cut_off:,} cut off": self.cut_off,
+            f"{self.refused:,} refused": self.refused,
+            f"{silent:,} unanswered": silent > 0,
             f"{self.seen:,} seen in training": self.seen,
             "saw the held-out rules": self.model.saw_held_out_rules,
             "not held out": not self.held_out,

@@ -83,9 +83,9 @@ class SavedModel(Solver):
 
     @property
     def hardware(self) -> str:
-        from analogyzoo.base.hardware import describe
+        from analogyzoo.base.hardware import describe_device
 
-        return describe(self.loaded.device)
+        return describe_device(self.loaded.device)
 
     def has_met(self, benchmark: BenchmarkOptions, split: str, records: list[Record]) -> list[bool]:
         """For each puzzle, whether it trained the model or chose its weights."""

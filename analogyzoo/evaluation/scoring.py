@@ -1,8 +1,7 @@
 """Scores a solver on one split of a benchmark."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
-from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
@@ -10,22 +9,19 @@ from analogyzoo.base.errors import ZooError
 from analogyzoo.base.statistics import credit
 from analogyzoo.base.storage import digest
 from analogyzoo.data.benchmark import Benchmark
-from analogyzoo.data.readers.index import INDEX_SUFFIXES
 from analogyzoo.data.split import Record, Split, chance_of, sample_across_slices
-from analogyzoo.evaluation.answers import Answers
+from analogyzoo.evaluation.finding import Scorable, find_solver
+from analogyzoo.evaluation.gradebook import Gradebook
 from analogyzoo.evaluation.loop import collect_picks
-from analogyzoo.evaluation.results import Outcome, Result, Score, by_key, by_slice
+from analogyzoo.evaluation.results import Outcome, Result, Score, Subject, by_key, by_slice
 from analogyzoo.evaluation.saved import SavedModel
 from analogyzoo.evaluation.solver import Solver
-from analogyzoo.models.folder import ModelFolder
-from analogyzoo.models.trained import TrainedModel
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
-from analogyzoo.recipe.loading import YAML_SUFFIXES, load_benchmark, load_solver
+from analogyzoo.recipe.loading import load_benchmark
 from analogyzoo.recipe.options import SHARED
-from analogyzoo.recipe.registry import Registry, installed
+from analogyzoo.recipe.registry import Registry
 
 LIBRARIES = ("analogyzoo", "torch", "timm", "numpy", "pillow", "datasets")
-Scorable = str | PathLike[str] | TrainedModel | Solver
 
 
 def evaluate(
@@ -34,10 +30,15 @@ def evaluate(
     split: str | None = None,
     limit: int | None = None,
     registry: Registry | None = None,
+    *,
+    name: str | None = None,
 ) -> Result:
-    """Score `model` on `benchmark` (`NAME`, `NAME=PATH` or options), by default on its test split."""
+    """Score `model` on `benchmark` (`NAME`, `NAME=PATH` or options), by default on its test split.
+
+    It may be a saved model, a solver, a file of answers, an `nn.Module` or a function of a puzzle. `name` labels it.
+    """
     options = load_benchmark(benchmark, registry=registry)
-    return measure(find_solver(model, registry), options.build(), split, limit)
+    return measure(find_solver(model, registry, name), options.build(), split, limit)
 
 
 def predict(
@@ -54,27 +55,12 @@ def predict(
     return [options.submitted(id, choice) or {"id": id, "answer": choice, **stated} for id, choice in answers.items()]
 
 
-def find_solver(model: Scorable, registry: Registry | None = None) -> Solver:
-    """A registered solver by its name or a YAML file of its options, a file of answers, or a saved model."""
-    if isinstance(model, Solver):
-        return model
-    if isinstance(model, TrainedModel):
-        solver = SavedModel(model.folder)
-        solver.loaded = model
-        return solver
-    registry = registry or installed()
-    path = Path(model).expanduser()
-    if path.suffix.lower() in INDEX_SUFFIXES and not path.is_dir():
-        return Answers(path)
-    if model in registry.components("solver") or (path.suffix in YAML_SUFFIXES and path.is_file()):
-        return load_solver(str(model), registry).build()
-    return SavedModel(ModelFolder.find(model, registry))
-
-
 def measure(solver: Solver, benchmark: Benchmark, split: str | None = None, limit: int | None = None) -> Result:
     options = benchmark.options
     if limit is not None and limit < 1:
         raise ZooError(f"the limit must be at least 1, not {limit}.")
+    if isinstance(solver, Gradebook):
+        return _recorded(solver, options, split, limit)
     split, opened, everything = _open(solver, benchmark, split or options.scored_split)
     by_index = _to_score(everything, solver, limit, f"the {split} split of '{options.title}'")
     picks = collect_picks(solver, opened, by_index, f"Scoring {solver.name} on {options.title}")
@@ -83,34 +69,67 @@ def measure(solver: Solver, benchmark: Benchmark, split: str | None = None, limi
     credits = credit(picks, np.array([record.answer for record in records])).tolist()
     met = solver.has_met(options, split, records) if isinstance(solver, SavedModel) else [False] * len(records)
     outcomes = [
-        Outcome(earned, answered=bool(taken.any()), unreadable=record.id in solver.unreadable, seen=seen)
+        Outcome(earned, answered=bool(taken.any()), lapse=solver.lapses.get(record.id), seen=seen)
         for record, earned, taken, seen in zip(records, credits, picks, met, strict=True)
     ]
-    subject = solver.describe(benchmark, split)
+    total = max(benchmark.official_size(split) or 0, len(everything))
+    result = _result(solver.describe(benchmark, split), options, split, total, records, outcomes)
+    result.hardware = solver.hardware
+    result.tokens = dict(solver.tokens)
+    result.predictions = {
+        record.id: (record.answer, np.flatnonzero(taken).tolist()) for record, taken in zip(records, picks, strict=True)
+    }
+    return result
+
+
+def _recorded(book: Gradebook, options: BenchmarkOptions, split: str | None, limit: int | None) -> Result:
+    _check_fit(book, options)
+    if split not in (None, options.scored_split):
+        raise ZooError(f"'{book.name}' is a run on the {options.scored_split} split, and not on {split}.")
+    split = options.scored_split
+    graded = book.graded(options.task.choices)
+    sample = sample_across_slices([record for record, _ in graded], limit)
+    records, outcomes = zip(*(graded[place] for place in sample), strict=True)
+    subject = Subject(name=book.name, supervision="unknown", training_data="outside answers", code=book.stamp())
+    total = max(len(graded), getattr(options, "official_sizes", {}).get(split, 0))
+    result = _result(subject, options, split, total, records, outcomes)
+    result.shares = {record.id: outcome.credit for record, outcome in zip(records, outcomes, strict=True)}
+    return result
+
+
+def _result(
+    subject: Subject,
+    options: BenchmarkOptions,
+    split: str,
+    total: int,
+    records: Sequence[Record],
+    outcomes: Sequence[Outcome],
+) -> Result:
     return Result(
         **dict(Score.of(outcomes)),
         model=subject,
         benchmark=options.model_dump(mode="json", exclude={"path", "mix", "weight"}, context=SHARED),
         generated=options.generated,
         split=split,
-        total=max(benchmark.official_size(split) or 0, len(everything)),
+        total=total,
         chance=chance_of(records),
-        held_out=not (any(met) or subject.saw_held_out_rules),
+        held_out=not (any(outcome.seen for outcome in outcomes) or subject.saw_held_out_rules),
         fingerprint=digest([record.digest for record in records]),
         slices=by_slice(records, outcomes),
         official=by_key([options.official_keys(record.slices) for record in records], outcomes),
         versions={library: version(library) for library in LIBRARIES},
-        hardware=solver.hardware,
-        predictions={
-            record.id: (record.answer, np.flatnonzero(taken).tolist())
-            for record, taken in zip(records, picks, strict=True)
-        },
+        hardware="unknown",
+        predictions={},
     )
 
 
-def _open(solver: Solver, benchmark: Benchmark, split: str) -> tuple[str, Split, list[Record]]:
-    if reason := solver.objection(benchmark.options):
+def _check_fit(solver: Solver, benchmark: BenchmarkOptions) -> None:
+    if reason := solver.objection(benchmark):
         raise ZooError(f"{reason}. Choose another benchmark.")
+
+
+def _open(solver: Solver, benchmark: Benchmark, split: str) -> tuple[str, Split, list[Record]]:
+    _check_fit(solver, benchmark.options)
     split = benchmark.find_split(split)
     opened = benchmark.split(split, solver.format(benchmark.options))
     if opened.length is None:

@@ -1,7 +1,7 @@
 """The interface of whatever can be scored on a benchmark."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from analogyzoo.base.arrays import Array
@@ -10,8 +10,9 @@ from analogyzoo.base.storage import digest
 from analogyzoo.base.task import PanelFormat, Task
 from analogyzoo.base.trees import as_typed
 from analogyzoo.data.benchmark import Benchmark
-from analogyzoo.data.split import Batch, Record
-from analogyzoo.evaluation.results import Subject
+from analogyzoo.data.images import to_images
+from analogyzoo.data.split import Batch, Question, Record
+from analogyzoo.evaluation.results import Lapse, Subject
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.components import SolverOptions
 from analogyzoo.recipe.options import SHARED
@@ -31,6 +32,10 @@ class Puzzles(NamedTuple):
         assert self.batch, "this solver declares that it needs no pixels"
         return self.batch.panels
 
+    def questions(self) -> list[Question]:
+        """The same, as pictures."""
+        return [Question(self.task.grid, to_images(panels)) for panels in self.panels]
+
 
 class Solver(ABC):
     """A registered solver is built from its options, and has to define only `answer`."""
@@ -41,8 +46,12 @@ class Solver(ABC):
     """Processes that prepare its batches."""
     labels: Sequence[str] = ()
     """Those of the benchmark's labels that its batches should hold."""
-    unreadable: Collection[str] = ()
-    """The ids of puzzles to which it gave a reply that names no choice."""
+    lapses: Mapping[str, Lapse] = {}
+    """By puzzle id, why its reply named no choice."""
+    tokens: Mapping[str, int] = {}
+    """What its replies took, if it is a language model."""
+    is_reusable = True
+    """Whether its `stamp` can be trusted, so that a leaderboard may keep its scores."""
 
     def __init__(self, options: SolverOptions) -> None:
         self.options = options
@@ -63,10 +72,14 @@ class Solver(ABC):
     def begin(self, benchmark: Benchmark, split: str, records: list[Record]) -> None:  # noqa: B027
         """Called with the whole split, before any of it is answered."""
 
+    def expect(self, batches: Iterable[Puzzles]) -> None:  # noqa: B027
+        """Called next, with all that it is about to be asked. The batches are made only if it looks at them."""
+
     def describe(self, benchmark: Benchmark, split: str) -> Subject:
         """What its result says of it."""
         built_in = self.options.built_in
-        return Subject(name=self.name, built_in=[built_in] if built_in else [], code=self.stamp())
+        options = self.options.model_dump(mode="json", context=SHARED)
+        return Subject(name=self.name, built_in=[built_in] if built_in else [], code=self.stamp(), options=options)
 
     def stamp(self) -> str:
         """A hash that changes whenever its answers may have."""

@@ -11,8 +11,8 @@ from PIL.Image import Image
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.progress import console
 from analogyzoo.base.storage import new_folder
+from analogyzoo.evaluation.finding import find_solver
 from analogyzoo.evaluation.saved import SavedModel
-from analogyzoo.evaluation.scoring import find_solver
 from analogyzoo.explain import insides, outcomes, representations
 from analogyzoo.explain.study import Study
 from analogyzoo.recipe import load_benchmark

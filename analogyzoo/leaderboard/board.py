@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import fmean, median, stdev
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from analogyzoo.base.statistics import lead_over_chance, paired_p_value, wilson_interval
 from analogyzoo.data.benchmark import Benchmark
@@ -60,7 +60,7 @@ class Cell(NamedTuple):
     def narrowed(self, name: str, value: str) -> "Cell":
         """The same, for one value of one slice."""
         results = [
-            result.model_copy(update={**dict(result.slices[name][value]), "total": 0, "predictions": {}})
+            result.model_copy(update={**dict(result.slices[name][value]), "total": 0, "predictions": {}, "shares": {}})
             for result in self.results
             if value in result.slices.get(name, {})
         ]
@@ -116,25 +116,27 @@ class Row(NamedTuple):
         return median(known) if self.cells[0].centre == "median" else fmean(known)
 
 
-class Leaderboard(NamedTuple):
+class Board(NamedTuple):
     columns: list[Column]
     rows: list[Row]
     published: Sequence[Published] = ()
     chosen_on_validation: bool = False
     """A sweep's rows are ranked by validation, so that its winner is not chosen on what is scored."""
+    remark: str = ""
+    """What a reader should know of the whole table, such as its protocol."""
 
-    def ranked(self) -> "Leaderboard":
+    def ranked(self) -> Self:
         def merit(row: Row) -> float:
             value = row.validation if self.chosen_on_validation else row.lead
             return -math.inf if value is None else value
 
         return self._replace(rows=sorted(self.rows, key=merit, reverse=True))
 
-    def centred_on(self, centre: Centre) -> "Leaderboard":
+    def centred_on(self, centre: Centre) -> Self:
         rows = [Row(row.name, [cell._replace(centre=centre) for cell in row.cells]) for row in self.rows]
         return self._replace(rows=rows).ranked()
 
-    def by_slice(self, name: str) -> "Leaderboard":
+    def by_slice(self, name: str) -> Self:
         """Each column that has this slice becomes one column for each of its values."""
         columns = []
         rows = [Row(row.name, []) for row in self.rows]
@@ -148,9 +150,12 @@ class Leaderboard(NamedTuple):
             ]
             for row, cell in zip(rows, cells, strict=True):
                 row.cells.extend([cell.narrowed(name, value) for value in values] or [cell])
-        titles = {column.title for column in columns}
-        published = [figure for figure in self.published if figure.benchmark in titles]
-        return self._replace(columns=columns, rows=rows, published=published)
+        return self._replace(columns=columns, rows=rows)
+
+    def published_figures(self) -> list[Published]:
+        """Those that have a column."""
+        titles = {column.title for column in self.columns}
+        return [figure for figure in self.published if figure.benchmark in titles]
 
     def slice_names(self) -> set[str]:
         return {name for row in self.rows for result in row.results for name in result.slices}

@@ -1,6 +1,6 @@
 """From the names of models, recipes and benchmarks to a leaderboard."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -10,23 +10,30 @@ from analogyzoo.base.errors import ZooError
 from analogyzoo.base.trees import flatten
 from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.evaluation.answers import Answers
-from analogyzoo.evaluation.scoring import find_solver
-from analogyzoo.leaderboard.board import Cell, Column, Leaderboard, Row
+from analogyzoo.evaluation.finding import Scorable, find_solver
+from analogyzoo.evaluation.solver import Solver
+from analogyzoo.leaderboard.board import Cell, Column, Row
 from analogyzoo.leaderboard.jobs import CellJob, Jobs
 from analogyzoo.leaderboard.merging import merged
 from analogyzoo.leaderboard.naming import told_apart
+from analogyzoo.leaderboard.presenting import Leaderboard
+from analogyzoo.leaderboard.tracks import Track
 from analogyzoo.recipe import Recipe, load_benchmark, load_recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.loading import Overrides
 from analogyzoo.recipe.registry import Registry, installed
 
+FIRST_LOOK = 400
+"""With nothing named, so many puzzles of each benchmark are scored."""
+
 
 def build_leaderboard(
-    models: Sequence[str | PathLike[str]] = (),
+    models: Sequence[Scorable] | Mapping[str, Scorable] = (),
     recipes: Sequence[str | PathLike[str]] = (),
     benchmarks: Sequence[str | BenchmarkOptions] = (),
     overrides: Overrides = (),
     *,
+    track: str | None = None,
     seeds: Sequence[int] = (),
     results: Sequence[str | PathLike[str]] = (),
     published: bool = False,
@@ -39,18 +46,29 @@ def build_leaderboard(
 ) -> Leaderboard:
     """Score `models`, `recipes` (with `overrides`, once for each of `seeds`) and the baselines on `benchmarks`.
 
-    `results` are files, or folders of them, measured elsewhere. With nothing to score the bundled models are, and
-    with no benchmarks the embedded ones. Each of `disturbances` adds a column for each benchmark.
-    Runs and results are kept in `out`, by default in the cache.
+    `models` are whatever `evaluate` takes, and a mapping names their rows. `results` are files, or folders of them,
+    measured elsewhere. With nothing to score the bundled models are, and with no benchmarks the embedded ones. Each of
+    `disturbances` adds a column for each benchmark. A `track` brings its own results, and trains `recipes` by its
+    protocol. Runs and results are kept in `out`, by default in the cache.
     """
     registry = registry or installed()
     if (overrides or seeds) and not recipes:
         raise ZooError("overrides and seeds apply to recipes, and none was given. Add --recipe.")
-    if not benchmarks and (models or recipes or not results):
-        benchmarks = [name for name, options in registry.components("benchmark").items() if options.generated]
+    protocol = Track.named(track, registry) if track else None
+    remark = ""
+    if protocol:
+        if models or benchmarks or disturbances or limit:
+            raise ZooError(f"the track '{track}' fixes its puzzles and trains every row itself. Give only --recipe.")
+        benchmarks = protocol.benchmarks if recipes else ()
+        results = [protocol.results, *results]
+        remark = protocol.summary
     if not (models or recipes or results):
         models = list(registry.models())
-    baselines = [name for name, options in registry.components("solver").items() if options.baseline]
+        if not (benchmarks or limit):
+            limit = FIRST_LOOK
+            remark = "These are samples. Name the models or the benchmarks to score every puzzle."
+    if not benchmarks and (models or recipes):
+        benchmarks = [name for name, options in registry.components("benchmark").items() if options.generated]
     variants = [{}, *({"disturb": [name]} for name in disturbances)]
     built = [load_benchmark(each, changes, registry).build() for each in benchmarks for changes in variants]
     columns = columns_of(built)
@@ -59,24 +77,38 @@ def build_leaderboard(
     names = []
     origins = []
     cell_jobs: list[CellJob] = []
-    for model in dict.fromkeys([*models, *baselines] if built else ()):
-        solver = find_solver(model, registry)
+    for origin, solver in _solvers(models, registry) if built else ():
         if isinstance(solver, Answers) and len(benchmarks) > 1 and not solver.names_benchmarks:
-            raise ZooError(f"{model} does not say which benchmark it answers. Give it a column `benchmark`.")
+            raise ZooError(f"{origin} does not say which benchmark it answers. Give it a column `benchmark`.")
         names.append(solver.name)
-        origins.append({"path": str(model)})
+        origins.append({"path": origin})
         cell_jobs.append(partial(jobs.score, solver))
     for recipe in dict.fromkeys(recipes):
         name = Path(recipe).stem
         names.append(name)
         origins.append({"path": f"{recipe}, trained here"})
-        cell_jobs.append(partial(_recipe_cell, jobs, name, load_recipe(recipe, overrides, registry), seeds, built))
+        if protocol:
+            cell_jobs.append(partial(jobs.over_seeds, name, protocol.entry(recipe, overrides), seeds))
+        else:
+            cell_jobs.append(partial(_recipe_cell, jobs, name, load_recipe(recipe, overrides, registry), seeds, built))
 
     rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, columns, dry_run)))
-    board = merged(Leaderboard(columns, rows), results, registry)
-    titles = {column.title for column in board.columns}
-    figures = [entry.value for entry in registry.entries("figure") if published and entry.value.benchmark in titles]
-    return board._replace(published=figures).ranked()
+    figures = [entry.value for entry in registry.entries("figure")] if published else []
+    return merged(Leaderboard(columns, rows, figures, remark=remark), results, registry).ranked()
+
+
+def _solvers(
+    models: Sequence[Scorable] | Mapping[str, Scorable], registry: Registry
+) -> Iterator[tuple[str | None, Solver]]:
+    """Those of `models` and the baselines, once each, with the path or the name that found them."""
+    if isinstance(models, Mapping):
+        named: dict[Scorable, str | None] = {model: name for name, model in models.items()}
+    else:
+        named = dict.fromkeys(models if isinstance(models, Sequence) and not isinstance(models, str) else [models])
+    baselines = [name for name, options in registry.components("solver").items() if options.baseline]
+    for model in dict.fromkeys([*named, *baselines]):
+        origin = str(model) if isinstance(model, str | PathLike) else None
+        yield origin, find_solver(model, registry, named.get(model))
 
 
 def work_folder(out: str | PathLike[str] | None) -> Path:

@@ -3,7 +3,8 @@
 import csv
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from rich import box
@@ -12,19 +13,20 @@ from rich.table import Table
 from rich.text import Text
 
 from analogyzoo.base.escaping import as_csv, as_latex, as_markdown
-from analogyzoo.leaderboard.board import Cell, Leaderboard
-from analogyzoo.leaderboard.layout import Lines, lay_out
+from analogyzoo.leaderboard.board import Board, Cell
+from analogyzoo.leaderboard.layout import Entry, lay_out
 
-STUB_WIDTH = 24
+STUB_WIDTH = 28
 
 
-def to_terminal(board: Leaderboard, width: int = 80) -> Group:
+def to_terminal(board: Board, width: int = 80, detail: bool = False) -> Group:
     """Columns that do not fit in `width` go on in a further table."""
-    heading, rows, published, notes = lay_out(board)
-    widths = [
-        max(len(line) for row in (heading, *rows, *published) for line in row[at]) + 2 for at in range(len(heading))
+    heading, rows, published, legend, notes = lay_out(board, detail)
+    columns = [
+        _terminal_column(entries, at > 0) for at, entries in enumerate(zip(heading, *rows, *published, strict=True))
     ]
-    room = width - min(widths[0], STUB_WIDTH + 2)
+    widths = [max(len(line) for text in column for line in text.plain.split("\n")) + 2 for column in columns]
+    room = width - min(widths[0], STUB_WIDTH + 2) + 2
     pages = [[0]]  # each has the models' names, and some of the other columns
     for place in range(1, len(heading)):
         if len(pages[-1]) > 1 and sum(widths[at] for at in pages[-1][1:]) + widths[place] > room:
@@ -32,52 +34,79 @@ def to_terminal(board: Leaderboard, width: int = 80) -> Group:
         pages[-1].append(place)
     tables: list[Table | Text] = []
     for page in pages:
-        table = Table(box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False, show_edge=False, leading=1)
+        table = Table(box=box.HORIZONTALS, padding=(0, 0, 0, 1), pad_edge=False, show_edge=False, show_lines=detail)
         for at in page:
-            table.add_column(
-                Text("\n".join(heading[at])), justify="right" if at else "left", overflow="fold", no_wrap=at > 0
-            )
-        for row in (*rows, *published):
-            if len(pages) == 1 or any(row[at][0] not in ("not run", "") for at in page[1:]):
-                table.add_row(*(_stacked(row[at]) for at in page))
+            table.add_column(columns[at][0], overflow="fold", no_wrap=at > 0)
+        for number, row in enumerate((*rows, *published), 1):
+            if len(pages) == 1 or not all(row[at].is_empty for at in page[1:]):
+                table.add_row(*(columns[at][number] for at in page))
+            if number == len(rows):
+                table.add_section()
         tables += [table, Text()]
-    return Group(*tables, *(Text(note, "dim") for note in notes))
+    return Group(*tables, *(Text(line, "dim") for line in (*_legend_lines(legend), *notes)))
 
 
-def to_markdown(board: Leaderboard) -> str:
-    heading, rows, published, notes = lay_out(board)
+def _terminal_column(entries: Sequence[Entry], is_numeric: bool) -> list[Text]:
+    """Figures end at one place, and their marks hang beyond it."""
+    room = max(len(entry.marks) for entry in entries)
+    hang = room + 1 if room and is_numeric else 0
+    width = max(max(map(len, [entry.text + " " * (hang if entry.is_score else 0), *entry.lines])) for entry in entries)
+    texts = []
+    for place, entry in enumerate(entries):
+        end = (width - hang if place else width) if is_numeric else 0
+        style = "bold" if entry.is_best or not place else "dim" if entry.is_empty else ""
+        marks = f" {entry.marks}" if entry.marks else ""
+        below = ((f"\n{line.rjust(end)}", "dim not bold") for line in entry.lines)
+        texts.append(Text.assemble((entry.text.rjust(end), style), (marks, "dim"), *below))
+    return texts
 
-    def line(cells: list[Lines]) -> str:
-        return "| " + " | ".join("<br>".join(map(as_markdown, cell)) for cell in cells) + " |"
+
+def to_markdown(board: Board, detail: bool = False) -> str:
+    heading, rows, published, legend, notes = lay_out(board, detail)
+
+    def cell(entry: Entry) -> str:
+        text = f"**{as_markdown(entry.text)}**" if entry.is_best else as_markdown(entry.text)
+        marks = f"<sup>{as_markdown(entry.marks)}</sup>" if entry.marks else ""
+        return "<br>".join([text + marks, *map(as_markdown, entry.lines)])
+
+    def line(entries: list[Entry]) -> str:
+        return f"| {' | '.join(map(cell, entries))} |"
 
     rule = "|---|" + "---:|" * (len(heading) - 1)
-    return "\n".join([line(heading), rule, *map(line, rows + published), "", *map(as_markdown, notes), ""])
+    keys = [f"<sup>{as_markdown(mark)}</sup> {as_markdown(meaning)}." for mark, meaning in legend.items()]
+    return "\n".join([line(heading), rule, *map(line, rows + published), "", *map(as_markdown, notes), *keys, ""])
 
 
-def to_latex(board: Leaderboard) -> str:
-    """It needs the package `booktabs`."""
-    heading, rows, published, notes = lay_out(board)
+def to_latex(board: Board, detail: bool = False) -> str:
+    """It needs the package `booktabs`, and no other."""
+    heading, rows, published, legend, notes = lay_out(board, detail)
 
-    def stack(cell: Lines, side: str) -> str:
-        content = r" \\ \scriptsize ".join(as_latex(line) for line in cell if line)
-        return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{content}\end{{tabular}}"
+    def raised(marks: str) -> str:
+        return rf"\textsuperscript{{{marks}}}" if marks else ""
 
-    def line(cells: list[Lines]) -> str:
-        return " & ".join([stack(cells[0], "l"), *(stack(cell, "r") for cell in cells[1:])]) + r" \\"
+    def cell(entry: Entry) -> str:
+        text = "--" if entry.is_empty else as_latex(entry.text)
+        return (rf"\textbf{{{text}}}" if entry.is_best else text) + raised(entry.marks)
 
-    lines = [r"\begin{table}\centering", rf"\begin{{tabular}}{{l{'r' * (len(heading) - 1)}}}"]
-    lines += [r"\toprule", line(heading), r"\midrule", *map(line, rows)]
-    if published:
-        lines += [r"\midrule", *map(line, published)]
-    lines += [r"\bottomrule\end{tabular}", rf"\caption{{{as_latex(' '.join(notes))}}}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+    def lines(entries: list[Entry]) -> Iterator[str]:
+        yield " & ".join(map(cell, entries)) + r" \\"
+        for below in zip_longest(*(entry.lines for entry in entries), fillvalue=""):
+            yield " & ".join(text and rf"\scriptsize {as_latex(text)}" for text in below) + r" \\"
+
+    keys = [f"{raised(mark)}{as_latex(meaning)}." for mark, meaning in legend.items()]
+    table = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{l{'r' * (len(heading) - 1)}}}", r"\toprule"]
+    table += lines(heading)
+    for section in filter(None, (rows, published)):
+        table += [r"\midrule", *(line for entries in section for line in lines(entries))]
+    table += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{' '.join([*map(as_latex, notes), *keys])}}}"]
+    return "\n".join([*table, r"\end{table}", ""])
 
 
-def to_json(board: Leaderboard) -> str:
+def to_json(board: Board) -> str:
     return json.dumps(records(board), indent=2) + "\n"
 
 
-def to_csv(board: Leaderboard) -> str:
+def to_csv(board: Board) -> str:
     rows = records(board)
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
@@ -86,22 +115,7 @@ def to_csv(board: Leaderboard) -> str:
     return text.getvalue()
 
 
-def to_html(board: Leaderboard) -> str:
-    from analogyzoo.leaderboard.page import page
-
-    return page(board)
-
-
-WRITERS: dict[str, Callable[[Leaderboard], str]] = {
-    "json": to_json,
-    "csv": to_csv,
-    "markdown": to_markdown,
-    "latex": to_latex,
-    "html": to_html,
-}
-
-
-def records(board: Leaderboard) -> list[dict[str, Any]]:
+def records(board: Board) -> list[dict[str, Any]]:
     """One flat record for each cell, and then for each published figure."""
     found = []
     p_values = list(map(board.p_values, range(len(board.columns))))
@@ -111,7 +125,9 @@ def records(board: Leaderboard) -> list[dict[str, Any]]:
             if cell.results:
                 record |= {"p_against_leader": tests.get(row.name), "row_mean": row.mean}
             found.append(record | {"reason": cell.reason})
-    return found + [figure._asdict() | {"status": "published", "origin": "published"} for figure in board.published]
+    return found + [
+        figure._asdict() | {"status": "published", "origin": "published"} for figure in board.published_figures()
+    ]
 
 
 def _figures(cell: Cell) -> dict[str, Any]:
@@ -119,7 +135,18 @@ def _figures(cell: Cell) -> dict[str, Any]:
     if result is None:
         return {}
     low, high = cell.interval
-    about_puzzles = {"count", "total", "unanswered", "unreadable", "seen", "chance", "split", "held_out"}
+    about_puzzles = {
+        "count",
+        "total",
+        "unanswered",
+        "unreadable",
+        "cut_off",
+        "refused",
+        "seen",
+        "chance",
+        "split",
+        "held_out",
+    }
     return {
         "accuracy": cell.accuracy,
         "low": low,
@@ -129,11 +156,12 @@ def _figures(cell: Cell) -> dict[str, Any]:
         "max": max(cell.accuracies),
         "deviation": cell.deviation,
         **result.model_dump(include={*about_puzzles, "origin", "generated"}),
-        **result.model.model_dump(exclude={"name", "recipe", "seed", "weights", "code"}),
+        **result.model.model_dump(exclude={"name", "recipe", "seed", "weights", "code", "options"}),
+        **result.tokens,
         "pretrained": ", ".join(result.model.pretrained),
         "built_in": "; ".join(result.model.built_in or ()),
     }
 
 
-def _stacked(lines: Lines) -> Text:
-    return Text.assemble((lines[0], "bold"), *((f"\n{line}", "dim") for line in lines[1:]))
+def _legend_lines(legend: dict[str, str]) -> list[str]:
+    return [f"{mark}  {meaning}" for mark, meaning in legend.items()]

@@ -17,6 +17,7 @@ from analogyzoo.base.errors import RERUN, NoData, Stopped, ZooError
 from analogyzoo.base.progress import console
 from analogyzoo.base.storage import digest
 from analogyzoo.evaluation.answers import Answers
+from analogyzoo.evaluation.gradebook import Gradebook
 from analogyzoo.evaluation.results import Result
 from analogyzoo.evaluation.saved import SavedModel
 from analogyzoo.evaluation.scoring import measure
@@ -58,14 +59,19 @@ class Jobs:
     def score(self, solver: Solver, column: Column) -> Cell:
         benchmark = column.live
         options = benchmark.options
-        if column.for_comparison and isinstance(solver, Answers):
+        if column.for_comparison and isinstance(solver, Answers | Gradebook):
             return Cell("n/a", reason="a file of answers is scored on one split")
         if reason := solver.objection(options):
             return Cell("n/a", reason=reason)
-        split = benchmark.find_split("validation" if column.for_comparison else options.scored_split)
+        split = "validation" if column.for_comparison else options.scored_split
+        if not solver.is_reusable:
+            return (
+                Cell("to score") if self.planning else Cell("scored", [measure(solver, benchmark, split, self.limit)])
+            )
+        split = benchmark.find_split(split)
         data = benchmark.stamp(), split, benchmark.split_stamp(split)
         shown = options.model_dump(mode="json", context=SHARED)
-        key = digest(solver.stamp(), shown, data, self.limit, code_digest(measure.__module__))
+        key = digest(solver.name, solver.stamp(), shown, data, self.limit, code_digest(measure.__module__))
         stem = re.sub(r"[^\w.=+-]+", "-", f"{solver.name[:80]}--{options.name}")
         path = self.folder / "results" / f"{stem}--{key}.json"
         if path.exists():

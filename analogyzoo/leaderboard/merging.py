@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.trees import flatten
 from analogyzoo.evaluation.results import Result, Subject
-from analogyzoo.leaderboard.board import Cell, Column, Leaderboard, Row
+from analogyzoo.leaderboard.board import Board, Cell, Column, Row
 from analogyzoo.leaderboard.naming import told_apart
 from analogyzoo.recipe.identity import effective_settings
 from analogyzoo.recipe.loading import recipe_as_stated
 from analogyzoo.recipe.registry import Registry
 
+B = TypeVar("B", bound=Board)
 
-def merged(board: Leaderboard, paths: Sequence[str | PathLike[str]], registry: Registry) -> Leaderboard:
+
+def merged(board: B, paths: Sequence[str | PathLike[str]], registry: Registry) -> B:
     """A result joins the column that was scored on the very same puzzles, and the row of its model or its seeds."""
     files: list[Path | None] = [None] * len(board.rows)  # the one that opened each row
     for file, result in _read(paths):
@@ -50,9 +52,13 @@ def _built_in(model: Subject, registry: Registry) -> list[str]:
         return ["unknown"]
 
 
-def _column(board: Leaderboard, result: Result) -> int:
+def _column(board: Board, result: Result) -> int:
     for place in range(len(board.columns)):
         if any(other.fingerprint == result.fingerprint for row in board.rows for other in row.cells[place].results):
+            return place
+    for place, column in enumerate(board.columns):  # as in a dry run, where nothing is scored yet
+        is_unscored = not any(row.cells[place].results for row in board.rows)
+        if is_unscored and column.benchmark and column.title == result.heading and result.count >= result.total:
             return place
     board.columns.append(Column(result.heading, result.generated))
     for row in board.rows:
@@ -94,7 +100,7 @@ def _settings(model: Subject | None, ignored: Sequence[str] = ()) -> dict[str, A
     return {key: value for key, value in flatten(recipe).items() if key != "train.seed"}
 
 
-def _named_columns(board: Leaderboard) -> list[Column]:
+def _named_columns(board: Board) -> list[Column]:
     results = [
         next((row.cells[place].results[0] for row in board.rows if row.cells[place].results), None)
         for place in range(len(board.columns))

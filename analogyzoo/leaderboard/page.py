@@ -5,37 +5,58 @@ import io
 from collections.abc import Iterator
 from math import ceil, floor, log10
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader
 from PIL.Image import Image
 
 from analogyzoo.datatools.sheets import mistakes
 from analogyzoo.evaluation.results import slice_title
-from analogyzoo.leaderboard.board import Cell, Leaderboard
+from analogyzoo.leaderboard.board import Board, Cell
 from analogyzoo.leaderboard.layout import lay_out
 
 MISTAKES = 2
 MOST_VALUES = 15
+LABEL_HEIGHT = 13
 
 
-def page(board: Leaderboard) -> str:
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+class Point(NamedTuple):
+    """A model on the chart of accuracy against compute."""
+
+    name: str
+    x: float
+    """From 0 to 1."""
+    cell: Cell
+    label_y: float
+
+
+def page(board: Board, detail: bool = False) -> str:
     sections = [_section(board, place) for place in range(len(board.columns))]
-    return template.render(layout=lay_out(board), sections=sections, failures=board.failures())
+    return _render("page.html", board, detail, sections=sections, sortable=True)
 
 
-def _section(board: Leaderboard, place: int) -> dict[str, Any]:
+def table(board: Board) -> str:
+    """The table alone, for a notebook."""
+    return _render("table.html", board, detail=False)
+
+
+def _render(template: str, board: Board, detail: bool, **values: Any) -> str:
+    loader = FileSystemLoader(Path(__file__).parent)
+    environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return environment.get_template(template).render(layout=lay_out(board, detail), failures=board.failures(), **values)
+
+
+def _section(board: Board, place: int) -> dict[str, Any]:
     """The charts and the mistakes of one column. Baselines have neither compute nor mistakes worth seeing."""
     column = board.columns[place]
     cells = {row.name: row.cells[place] for row in board.rows}
     results = {name: cell.result for name, cell in cells.items() if cell.result}
-    results = {name: result for name, result in results.items() if result.model.training_data != "untrained"}
+    results = {name: result for name, result in results.items() if not result.model.is_baseline}
     cells = {name: cells[name] for name in results}
     costs = {name: log10(result.model.gflops) for name, result in results.items() if result.model.gflops}
-    low = floor(min(costs.values(), default=0)) - 1
-    high = ceil(max(costs.values(), default=0)) + 1
+    low = floor(min(costs.values(), default=0) - 0.05)
+    high = ceil(max(costs.values(), default=0) + 0.05)
+    points = _points({name: (cost - low) / (high - low) for name, cost in costs.items()}, cells)
     pictures = []
     if column.benchmark and not column.for_comparison:
         pictures = [
@@ -48,10 +69,22 @@ def _section(board: Leaderboard, place: int) -> dict[str, Any]:
         "chance": next((result.chance for result in results.values()), 0),
         "models": list(results),
         "ticks": [((power - low) / (high - low), f"{10.0**power:g}") for power in range(low, high + 1)],
-        "points": [(name, (cost - low) / (high - low), cells[name]) for name, cost in costs.items()],
+        "points": points,
+        "height": max([250, *(point.label_y + LABEL_HEIGHT for point in points)]),
         "slices": list(_slices(cells)),
         "mistakes": pictures,
     }
+
+
+def _points(places: dict[str, float], cells: dict[str, Cell]) -> list[Point]:
+    """Each label stands level with its point, or as far below it as the labels above require."""
+    points = []
+    lowest = 0.0
+    for name in sorted(places, key=lambda name: -cells[name].accuracy):
+        label_y = max(lowest, 210 - 200 * cells[name].accuracy)
+        points.append(Point(name, places[name], cells[name], label_y))
+        lowest = label_y + LABEL_HEIGHT
+    return points
 
 
 def _slices(cells: dict[str, Cell]) -> Iterator[tuple[str, dict[str, dict[str, float]]]]:

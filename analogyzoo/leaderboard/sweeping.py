@@ -9,9 +9,10 @@ from typing import Any
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.trees import as_typed
-from analogyzoo.leaderboard.board import Leaderboard, Row
+from analogyzoo.leaderboard.board import Row
 from analogyzoo.leaderboard.building import columns_of, work_folder
 from analogyzoo.leaderboard.jobs import CellJob, Jobs
+from analogyzoo.leaderboard.presenting import Leaderboard
 from analogyzoo.recipe import Recipe, load_benchmark, load_recipe
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.loading import parse_alternatives

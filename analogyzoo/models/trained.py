@@ -1,48 +1,29 @@
 """A model with its trained weights, ready to score puzzles. torch loads once the folder has been checked."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL.Image import Image
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.statistics import best_choices
 from analogyzoo.base.task import Grid, PanelFormat
-from analogyzoo.data.drawing import draw_puzzle
 from analogyzoo.data.images import has_colour, to_panels
+from analogyzoo.data.readers.memory import Picture, question_from
 from analogyzoo.data.readers.questions import read_question
 from analogyzoo.data.split import Question
 from analogyzoo.models.folder import ModelFolder
+from analogyzoo.models.solution import Solution
 from analogyzoo.recipe.registry import Registry, installed
 
+if TYPE_CHECKING:
+    from analogyzoo.nn.module import ZooModule
+
 THUMBNAIL = PanelFormat(32, 3)
-
-
-@dataclass(frozen=True)
-class Solution:
-    answer: int
-    """Counted from 0. Of tied choices, the first."""
-    name: str | None
-    """The answer's label or file, if it has one."""
-    scores: list[float]
-    probabilities: list[float]
-    colour_ignored: bool
-    """The puzzle has colour, and the model reads grey."""
-    question: Question = field(repr=False)
-
-    def __str__(self) -> str:
-        choice = f"choice {self.answer}" if self.name is None else f"{self.name}, which is choice {self.answer}"
-        puzzle = f"a {self.question.grid} puzzle with {len(self.scores)} choices"
-        return f"{choice} counted from 0 ({self.probabilities[self.answer]:.1%}), in {puzzle}"
-
-    def draw(self) -> Image:
-        """The panels as they were read, with each choice's name or index, and its probability."""
-        names = self.question.names or range(len(self.scores))
-        captions = [f"{name}: {probability:.1%}" for name, probability in zip(names, self.probabilities, strict=True)]
-        return draw_puzzle(self.question, captions, self.answer)
 
 
 class TrainedModel:
@@ -74,21 +55,54 @@ class TrainedModel:
         with torch.inference_mode():
             return networks[grid].scores(torch.as_tensor(panels, device=self.device)).cpu().numpy()
 
-    def solve(self, puzzle: str | PathLike[str], grid: str | None = None) -> Solution:
-        """Answer the puzzle in a file or a folder. Give a `grid` such as `3x3` where its pictures leave that open."""
+    @cached_property
+    def module(self) -> "ZooModule":
+        """A copy of the weights as an `nn.Module`, to fine-tune or to take apart. This model stays as it was saved."""
+        from analogyzoo.models.loading import load_network
+        from analogyzoo.nn.module import ZooModule
+
+        folder = self.folder
+        return ZooModule(load_network(folder), folder.recipe, folder.name, folder.card.provenance.pretrained).eval()
+
+    def solve(
+        self,
+        puzzle: Picture | None = None,
+        grid: str | None = None,
+        *,
+        context: Iterable[Picture] | None = None,
+        choices: Iterable[Picture] | None = None,
+    ) -> Solution:
+        """Answer the puzzle in a file, a folder or one picture, or the one of `context` and `choices`.
+
+        Pictures may be PIL images, arrays or paths. Give a `grid` such as `3x3` where they leave that open.
+        """
+        if (puzzle is None) == (context is None) or (choices is not None and context is None):
+            raise ZooError("give either a puzzle, or its `context` and its `choices`.")
         recipe = self.folder.recipe
         grids = {str(each): each for each in recipe.grids}
-        if grid is not None and grid.lower() not in grids:
+        if grid is not None and str(grid).lower() not in grids:
             raise ZooError(f"'{self.folder.name}' reads {self._grids} puzzles, not {grid}.")
-        tasks = [source.task for source in recipe.sources]
+        stated = grids[str(grid).lower()] if grid else None
+        is_path = isinstance(puzzle, str | PathLike)
         try:
-            question = read_question(
-                Path(puzzle).expanduser(), tasks, self.registry, grids[grid.lower()] if grid else None
-            )
+            if isinstance(puzzle, str | PathLike):
+                tasks = [source.task for source in recipe.sources]
+                question = read_question(Path(puzzle).expanduser(), tasks, self.registry, stated)
+            else:
+                question = question_from([puzzle] if context is None else context, choices, recipe.grids, stated)
             if question.grid not in recipe.grids:
                 raise ZooError(f"a {question.grid} puzzle, but '{self.folder.name}' reads {self._grids} puzzles")
         except ZooError as error:
-            raise ZooError(f"{puzzle}: {str(error).rstrip('.')}.") from None
+            raise ZooError(f"{puzzle if is_path else 'the puzzle'}: {str(error).rstrip('.')}.") from None
+        return self._answer(question)
+
+    def __repr__(self) -> str:
+        return (
+            f"<TrainedModel {self.folder.name}: {self.folder.card.parameters:,} parameters, for {self._grids} puzzles>"
+        )
+
+    def _answer(self, question: Question) -> Solution:
+        recipe = self.folder.recipe
         format = self.format_for(question.grid)
         scores = self.scores(to_panels(question.panels, format)[None], question.grid)
         answer = int(best_choices(scores).argmax())

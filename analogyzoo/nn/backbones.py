@@ -27,7 +27,7 @@ class Normalize(nn.Module):
 
     def forward(self, panels: Tensor) -> Tensor:
         """uint8 `[..., channels, H, W]` to float."""
-        return (panels / 255 - self.mean) / self.std
+        return panels.to(self.mean, copy=True).sub_(255 * self.mean).div_(255 * self.std)
 
 
 class BackboneEncoder(Encoder):

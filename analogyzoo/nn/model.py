@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.task import LARGEST_PANEL, Grid, Task
 from analogyzoo.nn.cells import transposed
+from analogyzoo.nn.flops import count_gflops
 from analogyzoo.nn.interfaces import Encoder, Features, Reasoner, Verdict
 from analogyzoo.nn.workarounds import avoid_strides_over_one_pixel
 from analogyzoo.recipe import Recipe
@@ -48,16 +48,11 @@ class Network(nn.Module):
         return verdict.scores
 
     def count_gflops(self, task: Task) -> float:
-        """For one puzzle's forward pass, in products of matrices and convolutions. A multiply-add counts as two."""
-        from torch.utils.flop_counter import FlopCounterMode
-
+        """For one puzzle's forward pass."""
         size, channels, _ = self.encoder.format
         device = next(self.parameters()).device
         panels = torch.zeros(1, task.panels, channels, size, size, dtype=torch.uint8, device=device)
-        # Fused attention, and the fast paths taken without gradients, hide their products from the counter.
-        with torch.enable_grad(), sdpa_kernel(SDPBackend.MATH), FlopCounterMode(display=False) as counter:
-            self(panels)
-        return counter.get_total_flops() / 1e9
+        return count_gflops(lambda: self(panels))
 
     def _check(self, panels: Tensor) -> None:
         """Pixels on another scale, or of another size, would give scores that mean nothing."""

@@ -10,7 +10,7 @@ from analogyzoo.nn.cells import per_cell
 
 def ink(panels: Tensor) -> Tensor:
     """White becomes 0 and black 1."""
-    return (255 - panels) / 255
+    return (255 - panels).float().div_(255)
 
 
 def reformat(panels: Tensor, format: PanelFormat) -> Tensor:

@@ -1,6 +1,7 @@
 """The hooks that a plugin may implement. Each is optional."""
 
-from collections.abc import Iterable
+import csv
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +13,13 @@ hookimpl = pluggy.HookimplMarker("analogyzoo")
 
 
 class FileFormat(NamedTuple):
-    """A kind of file that holds one puzzle."""
+    """A kind of file that holds one puzzle, or one run's grades."""
 
     name: str
     suffixes: tuple[str, ...]
     """In lower case, with the dot. A folder's is `/`."""
     reader: str
-    """`package.module:function`, from a `Path` to a `Question`, or to None if the file is of another kind."""
+    """`package.module:function`, from a `Path` to what it holds, or to None if the file is of another kind."""
 
 
 class Published(NamedTuple):
@@ -30,6 +31,16 @@ class Published(NamedTuple):
     """From 0 to 1."""
     supervision: str
     source: str
+
+    @classmethod
+    def read(cls, path: Path) -> Iterator["Published"]:
+        """From a CSV with `model`, `supervision`, `source`, and a column of percentages for each benchmark."""
+        with path.open(encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file):
+                model, supervision, source = (row.pop(key) for key in ("model", "supervision", "source"))
+                for benchmark, percent in row.items():
+                    if percent:
+                        yield cls(model, benchmark, float(percent) / 100, supervision, source)
 
 
 class Hooks:
@@ -54,8 +65,18 @@ class Hooks:
         raise NotImplementedError
 
     @hookspec
+    def analogyzoo_tracks(self) -> Iterable[Path]:
+        """Folders of fixed protocols. Each holds `track.yaml`, recipes in `designs`, and their `results`."""
+        raise NotImplementedError
+
+    @hookspec
     def analogyzoo_formats(self) -> Iterable[FileFormat]:
         """The kinds of puzzle file that it lets `solve` read."""
+        raise NotImplementedError
+
+    @hookspec
+    def analogyzoo_grade_formats(self) -> Iterable[FileFormat]:
+        """The kinds of file in which others have recorded a run's grades. Such a reader gives `Grades`, or None."""
         raise NotImplementedError
 
     @hookspec

@@ -40,6 +40,11 @@ def load_recipe(
     return _validate(Recipe, [*layers, *_override_layers(overrides)], Reading(registry))
 
 
+def recipe_from(settings: dict[str, Any], origin: str, registry: Registry) -> Recipe:
+    """Mistakes in `settings` are blamed on `origin`."""
+    return _validate(Recipe, [Layer(origin, settings)], Reading(registry))
+
+
 def load_saved_recipe(path: Path, registry: Registry | None = None, overrides: Overrides = ()) -> Recipe:
     """A model folder's recipe. It may be a stranger's, so it extends no other file and opens no data."""
     recipe = recipe_as_stated(_mapping(path, str(path)), str(path), registry, overrides)
@@ -71,12 +76,14 @@ def load_benchmark(
     return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], Reading(registry or installed()))
 
 
-def load_solver(solver: str, registry: Registry | None = None) -> SolverOptions:
-    """Resolve a solver's name, or a YAML file of its options."""
+def load_solver(solver: str, overrides: Overrides = (), registry: Registry | None = None) -> SolverOptions:
+    """Resolve a solver's name, or a YAML file of its options, then apply overrides of them."""
     settings = _mapping(Path(solver).expanduser(), solver) if solver.endswith(YAML_SUFFIXES) else {"name": solver}
     if "name" not in settings:
         raise ZooError(f"{solver} names no solver. If it is a recipe, train it, or give it as --recipe.")
-    return _validate(SolverOptions, [Layer(solver, settings)], Reading(registry or installed()))
+    return _validate(
+        SolverOptions, [Layer(solver, settings), *_override_layers(overrides)], Reading(registry or installed())
+    )
 
 
 def parse_alternatives(axis: str) -> tuple[str, list[Any]]:

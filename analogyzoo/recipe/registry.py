@@ -16,7 +16,7 @@ from analogyzoo.recipe.hooks import Hooks
 
 
 class Registration(NamedTuple):
-    """One component, recipe, model or file format that a plugin provides."""
+    """One component, recipe, model, track or file format that a plugin provides."""
 
     kind: str
     name: str
@@ -105,6 +105,9 @@ class Registry:
     def models(self) -> dict[str, Path]:
         return {entry.name: entry.value for entry in self.entries("model")}
 
+    def tracks(self) -> dict[str, Path]:
+        return {entry.name: entry.value for entry in self.entries("track")}
+
     def default_model(self) -> str:
         if not (entry := self._entries["default"].get("model")):
             raise ZooError("no plugin provides a default model. Name a model.")
@@ -135,8 +138,12 @@ def _offered(name: str, plugin: object) -> Iterator[Registration]:
         yield from (Registration("model", path.name, name, path) for path in models)
     for model in manager.hook.analogyzoo_default_model():
         yield Registration("default", "model", name, model)
+    for tracks in manager.hook.analogyzoo_tracks():
+        yield from (Registration("track", path.name, name, path) for path in tracks)
     for formats in manager.hook.analogyzoo_formats():
         yield from (Registration("format", format.name, name, format) for format in formats)
+    for formats in manager.hook.analogyzoo_grade_formats():
+        yield from (Registration("grade format", format.name, name, format) for format in formats)
     for figures in manager.hook.analogyzoo_published():
         yield from (Registration("figure", f"{each.model} on {each.benchmark}", name, each) for each in figures)
 

@@ -91,7 +91,7 @@ def _measure(recipe: Recipe, seconds: float, sample: int | None = None) -> Speed
         benchmark=", ".join(dict.fromkeys(source.title for source in recipe.sources)),
         batch_size=recipe.train.batch_size,
         precision=str(stepper.dtype).removeprefix("torch."),
-        hardware=hardware.describe(stepper.device),
+        hardware=hardware.describe_device(stepper.device),
     )
 
 

@@ -16,6 +16,7 @@ from analogyzoo.base.task import PanelFormat
 from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.data.split import Batch
 from analogyzoo.data.workers import prefetched
+from analogyzoo.nn.workarounds import unfused_attention
 from analogyzoo.recipe import Recipe, Train
 from analogyzoo.training.learner import Learner
 from analogyzoo.training.optimizer import build_optimizer
@@ -94,11 +95,18 @@ class Stepper:
         for passes_left in reversed(range(self.options.accumulation)):
             batches = next(passes)
             with self.accelerator.no_sync(self.wrapped) if passes_left else nullcontext():
-                with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+                with self._in_precision():
                     loss = self.wrapped(batches) / self.options.accumulation
                 self.accelerator.backward(self.scaler.scale(loss))
             total += loss.detach()
         return total
+
+    @contextmanager
+    def _in_precision(self) -> Iterator[None]:
+        is_mixed = self.dtype != torch.float32
+        attention = unfused_attention() if is_mixed and self.device.type == "cpu" else nullcontext()
+        with torch.autocast(self.device.type, self.dtype, enabled=is_mixed), attention:
+            yield
 
     @contextmanager
     def _surviving_overflow(self) -> Iterator[None]:

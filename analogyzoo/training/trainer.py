@@ -118,7 +118,7 @@ class Trainer(Stepper):
         """Bring the card and the folder up to date before the first step."""
         card = self.card
         processes = self.accelerator.num_processes
-        device = hardware.describe(self.device)
+        device = hardware.describe_device(self.device)
         card.hardware = f"{processes} x {device}" if processes > 1 else device
         code = training_code(self.recipe)
         card.code = code if card.steps_trained == 0 or card.code == code else digest(card.code, code)

@@ -3,7 +3,6 @@
 They are written from descriptions of the architectures. Rel-Base needs no parts of its own: see its recipe.
 """
 
-import csv
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -89,6 +88,8 @@ class MrNetCnn(PanelEncoderOptions):
     implementation = "analogyzoo_baselines.mrnet:MrNetEncoder"
 
     name: str = "mrnet"
+    width: PositiveInt = 32
+    """The channels of its first layer. The three maps have two, four and eight times as many."""
 
 
 class MrNet(ReasonerOptions):
@@ -157,9 +158,4 @@ def analogyzoo_components() -> list[type[Component]]:
 
 @hookimpl
 def analogyzoo_published() -> Iterator[Published]:
-    with Path(__file__).with_name("published.csv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            model, supervision, source = (row.pop(key) for key in ("model", "supervision", "source"))
-            for benchmark, percent in row.items():
-                if percent:
-                    yield Published(model, benchmark, float(percent) / 100, supervision, source)
+    return Published.read(Path(__file__).with_name("published.csv"))

@@ -33,20 +33,21 @@ class MrNetEncoder(Encoder):
         high, middle, before_last = (ceil(options.size / factor) for factor in (4, 16, 32))
         small = before_last < 3  # too small for the paper's unpadded last convolution
         low = 1 if small else (before_last - 1) // 2
+        first, fine, medium, coarse = (factor * options.width for factor in (1, 2, 4, 8))
         self.stages = nn.ModuleDict(
             {
-                "high": conv_bn_relu(options.channels, 32, 7, 2) + conv_bn_relu(32, 64, 3, 2),
-                "middle": conv_bn_relu(64, 64, 3, 2) + conv_bn_relu(64, 128, 3, 2),
-                "low": conv_bn_relu(128, 128, 3, 2) + conv_bn_relu(128, 256, 3, 2, padded=small),
+                "high": conv_bn_relu(options.channels, first, 7, 2) + conv_bn_relu(first, fine, 3, 2),
+                "middle": conv_bn_relu(fine, fine, 3, 2) + conv_bn_relu(fine, medium, 3, 2),
+                "low": conv_bn_relu(medium, medium, 3, 2) + conv_bn_relu(medium, coarse, 3, 2, padded=small),
             }
         )
-        shapes = {"high": (64, high, high), "middle": (128, middle, middle), "low": (256, low, low)}
+        shapes = {"high": (fine, high, high), "middle": (medium, middle, middle), "low": (coarse, low, low)}
         self.format = options.format
         self.output = FeatureSpec(grid, shapes)
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, 80, 80]` to maps of 64 x 20 x 20, 128 x 5 x 5 and 256 x 1 x 1, at the paper's sizes."""
-        cells = panels / 127.5 - 1
+        cells = panels.float().div_(127.5).sub_(1)
         maps = {}
         for name, stage in self.stages.items():
             maps[name] = cells = per_cell(stage, cells)

@@ -54,7 +54,7 @@ class PredRNetEncoder(Encoder):
 
     def forward(self, panels: Tensor) -> Features:
         """`[B, P, channels, 80, 80]` to a map `[B, P, 128, 5, 5]`, at the paper's sizes."""
-        return Features(self.output.grid, {"map": per_cell(self.blocks, panels / 127.5 - 1)})
+        return Features(self.output.grid, {"map": per_cell(self.blocks, panels.float().div_(127.5).sub_(1))})
 
 
 class PredictiveReasoningBlock(nn.Module):

@@ -40,6 +40,7 @@ class FiguresSynth(GeneratorOptions):
         "figure_traits": Label("panel", "identity", size=12, fields=10),
         "figure_fits": Label("row", "flags", size=1, fields=10),
         "figure_counts": Label("panel", "class", size=9, fields=2),
+        "figure_headings": Label("panel", "values", size=2, fields=2, survives_flips=False),
     }
 
     name: str = "figures-synth"
@@ -51,6 +52,8 @@ class FiguresSynth(GeneratorOptions):
     """The numbers of choices, taken in turn."""
     scenes: list[SceneName] = Field(default=[name for name in get_args(SceneName) if name != "symmetry"], min_length=1)
     """Taken in turn, so a name given twice comes twice as often. In `symmetry`, a second choice can be defended."""
+    any_colours: float = Field(default=0, ge=0, le=1)
+    """The share of puzzles whose fills may look alike in grey. Only an encoder that sees colour can solve them."""
 
     @property
     def task(self) -> Task:  # type: ignore[override]

@@ -1,6 +1,7 @@
 """Sets of fills that are easy to tell apart, in grey too."""
 
 import colorsys
+from math import dist
 from random import Random
 from typing import Literal
 
@@ -13,6 +14,8 @@ BLACK = (0, 0, 0)
 GREYS: list[Fill] = [WHITE, (150, 150, 150), BLACK]
 HATCHES: list[Fill] = ["stripes", "mesh"]
 COLOURED = 0.4
+COLOURS_APART = 75
+"""The least distance between two colours, as points of red, green and blue."""
 
 
 def pick_fills(random: Random, radius: float) -> tuple[Fill, ...]:
@@ -29,6 +32,17 @@ def pick_pale_fills(random: Random) -> tuple[Fill, ...]:
     greys: list[Fill] = [WHITE, (200, 200, 200), (130, 130, 130)]
     fills = _hues(random, (115, 165, 215)) if random.random() < COLOURED else greys
     return tuple(random.sample(fills, len(fills)))
+
+
+def pick_colours(random: Random, number: int) -> tuple[Fill, ...]:
+    """They differ as colours, but perhaps not in grey. A black outline shows on each."""
+    colours: list[Colour] = []
+    while len(colours) < number:
+        hsv = random.random(), random.uniform(0.2, 1), random.uniform(150, 255)
+        red, green, blue = map(round, colorsys.hsv_to_rgb(*hsv))
+        if all(dist((red, green, blue), other) > COLOURS_APART for other in colours):
+            colours.append((red, green, blue))
+    return tuple(random.sample(colours, number))
 
 
 def _hues(random: Random, greys: tuple[int, int, int]) -> list[Fill]:

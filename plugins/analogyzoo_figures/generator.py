@@ -10,6 +10,7 @@ import numpy as np
 from analogyzoo.data import Array, GeneratedBenchmark, impartial_choices, to_images, to_panels
 from analogyzoo.plugin import Grid, PanelFormat
 from analogyzoo_figures import ASPECTS, RULES, FiguresSynth
+from analogyzoo_figures.fills import pick_colours
 from analogyzoo_figures.layers import ASPECT_OF, COUNTS, TRAITS, Layer
 from analogyzoo_figures.render import Painter, Pen
 from analogyzoo_figures.rules import CONSTANT, Cells, Rule, choose_rule, follow, follow_with_parts
@@ -21,6 +22,7 @@ POSES = ("turn", "mirror")
 RULE_COUNTS = {0: 1, 1: 6, 2: 9, 3: 7, 4: 3, 5: 1}
 """With the odds of each."""
 LINE_WIDTHS = (0.7, 0.7, 0.7, 1, 1.7)
+WOBBLES = (0, 0, 0, 0.005, 0.01, 0.015)
 ALSO_SPARE = 0.5
 """The share of puzzles whose wrong choices change something that stays the same, even if they need not."""
 
@@ -64,6 +66,8 @@ class FiguresGenerator(GeneratedBenchmark[Figures]):
             rules = _choose_rules(random, layers, grid)
             if panels := _fill(random, layers, rules, grid, count):
                 break
+        if random.random() < self.options.any_colours:
+            layers = [_recoloured(random, layer) for layer in layers]
         right = panels.pop(grid.context)
         answer = random.randrange(count)
         panels.insert(grid.context + answer, right)
@@ -71,6 +75,8 @@ class FiguresGenerator(GeneratedBenchmark[Figures]):
             zoom=round(random.uniform(0.85, 1), 3),
             width=random.choice(LINE_WIDTHS),
             outlines=scene not in APART or random.random() < 0.6,
+            wobble=random.choice(WOBBLES),
+            seed=random.getrandbits(32),
         )
         return Figures(scene, layers, rules, panels, answer, pen)
 
@@ -112,7 +118,22 @@ class FiguresGenerator(GeneratedBenchmark[Figures]):
             "figure_traits": traits,
             "figure_fits": fits,
             "figure_counts": counts,
+            "figure_headings": np.stack([_headings(puzzle) for puzzle in puzzles]),
         }
+
+
+def _recoloured(random: Random, layer: Layer) -> Layer:
+    return layer._replace(fills=pick_colours(random, len(layer.fills))) if "fill" in layer.attributes else layer
+
+
+def _headings(puzzle: Figures) -> Array:
+    """`[P, 4]`: the cosine and sine of where each of the first two layers points, if a notch or a dot shows it."""
+    values = dict(zip(puzzle.rules, np.array(puzzle.panels).T, strict=True))
+    headings = np.full((len(puzzle.panels), 2), complex(np.nan, np.nan))
+    for place, layer in enumerate(puzzle.layers[:2]):
+        if "turn" in layer.attributes and (layer.notch or layer.kind == "lines"):
+            headings[:, place] = 1j ** (4 * values[Attribute(place, "turn")] / layer.turns)
+    return headings.view(float)
 
 
 def _traits(puzzle: Figures) -> Array:

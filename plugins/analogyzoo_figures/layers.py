@@ -58,6 +58,8 @@ class Layer(NamedTuple):
     """Which variant its sizes, copies, nesting or orbit have, or the direction of its lines."""
     places: tuple[complex, ...] = ()
     """Where its copies or its marks stand."""
+    is_strewn: bool = False
+    """Another number or shape of copies takes other places."""
     parts: tuple[int, ...] = ()
     """Which of its family's parts the bits of a set stand for."""
     motifs: tuple[int, ...] = ()
@@ -68,6 +70,8 @@ class Layer(NamedTuple):
     """The steps in a full turn."""
     notch: float = 0
     """The depth of a cut that shows which way a figure points, whatever its shape."""
+    notch_angle: float = 0.3
+    """Half of that cut's angle, in radians."""
     tilt: complex = 1
     """The turn that a figure starts with."""
     gap: float = 0.3

@@ -53,6 +53,9 @@ def _along(full: Sequence[Line], last: Line, scale: Scale) -> Iterator[float]:
         if all(own == changes[0] for own in changes) and [last[0] ^ each for each in last] == changes[0][:-1]:
             yield last[0] ^ changes[0][-1]
     if scale.kind == "set" and len(last) == 2:
+        top = full[0]
+        if all(each == line[0] | above for line in (*full, last) for each, above in zip(line, top, strict=False)):
+            yield last[0] | top[-1]
         yield from (operation(*last) for operation in LOGIC.values() if all(operation(a, b) == c for a, b, c in full))
 
 

@@ -56,6 +56,8 @@ def follow_with_parts(random: Random, rule: Rule, scale: Scale, grid: Grid, endi
     for _ in range(20):
         if rule.name == "edit":
             cells = _edited(random, scale.size, grid, ending)
+        elif rule.variant == "table":
+            cells = _table(random, scale.size, ending)
         else:
             results = [*(random.getrandbits(scale.size) for _ in range(grid.rows - 1)), ending]
             cells = _turned([_operands(random, rule.variant, scale.size, result) for result in results], rule.down)
@@ -73,6 +75,7 @@ def _menu(scale: Scale, grid: Grid) -> tuple[list[Rule], list[float]]:
     directions = (False, True) if grid == (3, 3) else (False,)
     if scale.kind == "set":
         logic = [Rule("logic", name, down) for name in LOGIC for down in directions]
+        logic += [Rule("logic", "table")] * (grid == (3, 3))
         rules = [Rule("edit"), *logic] if grid.columns == 3 else [Rule("edit")]
         return rules, [len(logic) / 3 if rule.name == "edit" else 0.5 if rule.down else 1 for rule in rules]
     rules = [Rule("rows"), Rule("columns"), Rule("shuffle"), Rule("diagonals"), Rule("diagonals", "rising")]
@@ -163,6 +166,14 @@ _WAYS = {
     name: [[pair for pair in product((0, 1), repeat=2) if operation(*pair) == result] for result in (0, 1)]
     for name, operation in LOGIC.items()
 }
+
+
+def _table(random: Random, parts: int, ending: int) -> Cells:
+    """Each cell of a 3x3 grid lays the first of its row over the first of its column."""
+    side, top = _operands(random, "OR", parts, ending)[:2]
+    corner = side & top & random.getrandbits(parts)
+    sides, tops = ([corner, corner | last & random.getrandbits(parts), last] for last in (side, top))
+    return tuple(first | above for first in sides for above in tops)
 
 
 def _edited(random: Random, parts: int, grid: Grid, ending: int) -> Cells:

@@ -69,7 +69,7 @@ def _copies(random: Random, split: str) -> list[Layer]:
     """Up to nine of one figure: at places that fill up in turn, as on dice, around a circle, or in rows and columns."""
     shapes = pick_shapes(random, split, SHAPES, room=0.3)
     copies = Layer("figure", ("count", "shape", "fill"), 0.26, shapes=shapes, fills=pick_fills(random, 0.26), most=9)
-    match random.choice(["lattice", "lattice", "scattered", "dice", "circle", "line", "array"]):
+    match random.choice(["lattice", "lattice", "scattered", "strewn", "dice", "circle", "line", "array"]):
         case "lattice":
             quarter = 0.64 * 1j ** random.randrange(4)
             places = random.choice([LATTICE, [place.conjugate() for place in LATTICE]])
@@ -77,6 +77,10 @@ def _copies(random: Random, split: str) -> list[Layer]:
         case "scattered":
             places = [0.68 * place + 0.12 * _direction(random) for place in random.sample(LATTICE, 9)]
             return [copies._replace(radius=0.19, places=tuple(places))]
+        case "strewn":
+            size = random.uniform(0.6, 1)
+            places = [size * (0.64 * place + 0.1 * _direction(random)) for place in random.sample(LATTICE, 9)]
+            return [copies._replace(radius=0.2 * size, places=tuple(places), is_strewn=True, most=6)]
         case "dice":
             return [copies]
         case "circle":
@@ -139,15 +143,11 @@ def _parts(random: Random, split: str) -> list[Layer]:
 
 def _corners(random: Random, split: str) -> list[Layer]:
     """Copies of a figure in some of the corners, around another figure or lines."""
-    places = tuple(0.68 * corner for corner in CORNERS)
-    figure = _figure(random, split, 0.26)
-    if random.random() < 0.5:
-        corners = figure._replace(attributes=("count", *figure.attributes), places=places)
-    else:
-        corners = figure._replace(kind="marks", attributes=("parts", *figure.attributes), places=places)
-        corners = corners._replace(parts=(0, 1, 2, 3))
+    if random.random() < 0.2:
+        return [_in_corners(random, _figure(random, split, 0.44, special=random.choice(["size", "notch"])), 0.52)]
+    corners = _in_corners(random, _figure(random, split, random.uniform(0.2, 0.3)), 0.68)
     middle = _figure(random, split, 0.58, special=random.choice(["shape", "notch"]))
-    return [corners, *random.choice([[], [middle], [middle], [_lines(random, 0.75)]])]
+    return [corners, *random.choice([[], [middle], [middle], [_lines(random, 0.75)], [_lines(random, 0.9)]])]
 
 
 def _motifs(random: Random, split: str) -> list[Layer]:
@@ -205,12 +205,22 @@ def _figure(
     )
     figure = figure._replace(is_regular=is_regular)
     if is_notched:
-        return figure._replace(notch=round(random.uniform(0.3, 1), 1), turns=random.choice([8, 8, 10, 12]))
+        depth = random.choice([0.2, 0.3, 0.3, 0.4, 0.5, 0.7, 1] if radius > 0.7 else [0.3, 0.4, 0.5, 0.7, 1])
+        angle = random.choice([0.2, 0.3, 0.4])
+        return figure._replace(notch=depth, notch_angle=angle, turns=random.choice([8, 8, 10, 12]))
     return figure
 
 
 def _moving(figure: Layer, *ways: str) -> Layer:
     return figure._replace(attributes=(*ways, *figure.attributes))
+
+
+def _in_corners(random: Random, figure: Layer, reach: float) -> Layer:
+    """Its copies fill the corners in turn, or each corner is a part that is there or not."""
+    figure = figure._replace(places=tuple(reach * corner for corner in CORNERS))
+    if random.random() < 0.5:
+        return figure._replace(attributes=("count", *figure.attributes))
+    return figure._replace(attributes=("parts", *figure.attributes), parts=(0, 1, 2, 3))
 
 
 def _nesting(random: Random, split: str, most: int) -> Layer:

@@ -15,8 +15,6 @@ from analogyzoo_figures.shapes import TURNS, Shape
 SIZES = [[1.3**-step for step in (4, 3, 2, 1, 0)], [0.36, 0.52, 0.68, 0.84, 1]]
 """By layout: in even ratios, or in even steps."""
 STRETCHES = (0.31, 0.54, 0.77, 1)
-NOTCH = 0.3
-"""Half the angle of a notch, in radians."""
 SHADES = (255, 195, 135, 75, 0)
 LATTICE = np.array(SPOTS)
 SQUARE_ORBIT = LATTICE[[5, 8, 7, 6, 3, 0, 1, 2]]
@@ -57,7 +55,7 @@ def strokes_of(layer: Layer, values: dict[str, int]) -> list[Stroke]:
 
 
 def _figure(layer: Layer, values: dict[str, int]) -> list[Stroke]:
-    outline = _notched(layer.shapes[values.get("shape", 0)], layer.notch)
+    outline = _notched(layer.shapes[values.get("shape", 0)], layer.notch, layer.notch_angle)
     outline = (
         outline.real * STRETCHES[values.get("width", -1)] + 1j * outline.imag * STRETCHES[values.get("height", -1)]
     )
@@ -76,8 +74,12 @@ def _figure(layer: Layer, values: dict[str, int]) -> list[Stroke]:
 
 def _places(layer: Layer, values: dict[str, int]) -> Array:
     """Where each copy of a figure stands."""
+    if "count" in values and layer.is_strewn:
+        return np.roll(layer.places, 4 * values["count"] + 2 * values["shape"])[: values["count"] + 1]
     if "count" in values:
         return _copy_places(layer, values["count"] + 1)
+    if "parts" in values:
+        return np.array([layer.places[part] for part in layer.parts if values["parts"] >> part & 1])
     if "columns" in values:
         return 0.64 * (_centred(values["columns"] + 1) + 1j * _centred(values["rows"] + 1)[:, None]).flatten()
     if "orbit" in values:
@@ -114,7 +116,7 @@ def _parts(layer: Layer, values: dict[str, int]) -> list[Stroke]:
     shown = [part for bit, part in enumerate(layer.parts) if present >> bit & 1]
     radius = layer.radius
     fill = _fill(layer, values)
-    outlines = {part: radius * layer.shapes[values.get("shape", part % len(layer.shapes))].outline for part in shown}
+    outlines = {part: radius * layer.shapes[part % len(layer.shapes)].outline for part in shown}
     match layer.kind:
         case "strokes":
             return [Stroke(0.9 * radius * STROKES[[part]], closed=False) for part in shown]
@@ -144,13 +146,13 @@ def _centred(count: int) -> Array:
 
 
 @cache
-def _notched(shape: Shape, depth: float) -> Array:
+def _notched(shape: Shape, depth: float, angle: float) -> Array:
     """Its outline, with a wedge cut from the top towards the centre."""
     corners = shape.outline
     if not depth:
         return corners
     shares = np.linspace(0, 1, 240 // len(corners), endpoint=False)
     points = (corners[:, None] + shares * (np.roll(corners, -1) - corners)[:, None]).flatten()
-    inside = (1 - np.abs(np.angle(1j * points)) / NOTCH).clip(min=0)
+    inside = (1 - np.abs(np.angle(1j * points)) / angle).clip(min=0)
     is_kept = np.isin(points, corners) | (np.roll(inside, 1) + np.roll(inside, -1) > 0)
     return (points * (1 - depth * inside))[is_kept]

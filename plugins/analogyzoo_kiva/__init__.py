@@ -1,6 +1,7 @@
 """A:B::C:? puzzles: readers for KiVA (Yiu et al. 2025) and its challenge, and the `kiva-synth` generator."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field
@@ -15,6 +16,7 @@ from analogyzoo.plugin import (
     Location,
     PanelFormat,
     Probability,
+    Published,
     Task,
     hookimpl,
     refuse,
@@ -168,3 +170,13 @@ def analogyzoo_formats() -> list[FileFormat]:
         ),
         FileFormat("one KiVA trial's folder", ("/",), "analogyzoo_kiva.files:read_panel_folder"),
     ]
+
+
+@hookimpl
+def analogyzoo_grade_formats() -> list[FileFormat]:
+    return [FileFormat("a run in KiVA's model_data", ("/", ".csv"), "analogyzoo_kiva.runs:read_run")]
+
+
+@hookimpl
+def analogyzoo_published() -> Iterator[Published]:
+    return Published.read(Path(__file__).with_name("published.csv"))

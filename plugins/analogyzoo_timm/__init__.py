@@ -1,6 +1,10 @@
-"""Any timm model as a panel encoder."""
+"""Any timm model as a panel encoder, or as a solver that needs no training."""
 
-from analogyzoo.plugin import BackboneOptions, Component, hookimpl
+from typing import Annotated
+
+from pydantic import Field
+
+from analogyzoo.plugin import BackboneOptions, Component, SolverOptions, hookimpl
 
 
 class Timm(BackboneOptions):
@@ -14,6 +18,18 @@ class Timm(BackboneOptions):
     """One vector for each panel, or else the backbone's last feature map."""
 
 
+class ZeroShot(SolverOptions):
+    """A frozen timm backbone. It takes the choice whose change in features is the most like the earlier rows'."""
+
+    implementation = "analogyzoo_timm.zero_shot:ZeroShotSolver"
+
+    name: str = "zero-shot"
+    backbone: str = "vit_small_patch14_dinov2"
+    """A timm model's name. The default is DINOv2-S."""
+    pretrained: bool = True
+    size: Annotated[int, Field(gt=0, le=1024)] = 224
+
+
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [Timm]
+    return [Timm, ZeroShot]

@@ -29,8 +29,8 @@ def test_unreadable_and_missing_answers_are_counted_apart_in_every_format(truth,
     assert (result.accuracy, result.count, result.unanswered, result.unreadable) == (0.5, 6, 3, 2)
     assert sum(score.unreadable for score in result.slices["level"].values()) == 2
     board = build_leaderboard([tmp_path / "given.csv"], benchmarks=[KIVA])
-    for format in ("markdown", "latex", "html"):
-        assert "2 unreadable" in formats.WRITERS[format](board)
+    for table in (str(board), board.to_markdown(), board.to_latex(), board.to_html()):
+        assert "2 unreadable" in table
     [record] = [row for row in csv.DictReader(io.StringIO(formats.to_csv(board))) if row["model"] == "given"]
     assert record["unreadable"] == "2"
     assert "2 unreadable; 1 unanswered" in cli("eval", tmp_path / "given.csv", "kiva-synth", "test_size=6")[1]

@@ -77,7 +77,7 @@ def test_a_model_that_saw_the_held_out_rules_cannot_lead(raven_model, tmp_path):
     board = build_leaderboard(["compact-raven", kept, tuned], benchmarks=[REGIME], out=tmp_path)
     assert set(board.p_values(1)) == {"kept", "chance", "context-blind"}
     assert {row.name for row in board.rows[-2:]} == {"compact-raven", "tuned"}
-    assert formats.to_markdown(board).count("saw the held-out rules") == 2
+    assert formats.to_markdown(board, detail=True).count("saw the held-out rules") == 2
 
 
 def test_colour_is_seen_unless_a_recipe_says_grey(kiva_model, tmp_path):

@@ -74,7 +74,7 @@ def test_names_stay_text(raven_model, tmp_path, cli):
     assert f"'{name}" in [row["model"] for row in csv.DictReader(io.StringIO(formats.to_csv(board)))]
     assert r"=a\|\[red\]\<b\>" in formats.to_markdown(board)
     assert r"=a\textbar{}{[}red{]}\textless{}b\textgreater{}" in formats.to_latex(board)
-    assert "[red]&lt;b&gt;" in (page := formats.to_html(board)) and name not in page and "http" not in page[:3000]
+    assert "[red]&lt;b&gt;" in (page := board.to_html()) and name not in page and "http" not in page[:3000]
     status, table, _ = cli("leaderboard", tmp_path / name, "--benchmark", "raven-synth", "--limit", 7)
     assert status == 0 and name in table and "7 of 1,400" in table and "12.5" in table
 
@@ -138,9 +138,9 @@ def test_a_sweep_is_ranked_by_validation_and_resumes(tmp_path, cli, monkeypatch)
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 def test_the_page_sorts_in_a_browser(raven_model, tmp_path):
-    page = formats.to_html(build_leaderboard(["compact-raven", raven_model], benchmarks=[RAVEN]))
+    page = build_leaderboard(["compact-raven", raven_model], benchmarks=[RAVEN]).to_html()
     clicks = """<script>
-        const names = () => [...document.querySelectorAll("#measured td:first-child b")].map(name => name.textContent);
+        const names = () => [...document.querySelectorAll("#measured td:first-child span")].map(it => it.textContent);
         document.title = [0, 1, 1].map(column => (headings[column].click(), names().join())).join("|");
     </script>"""
     (tmp_path / "page.html").write_text(page + clicks, encoding="utf-8")

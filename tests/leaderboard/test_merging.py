@@ -57,7 +57,7 @@ def test_every_format_has_the_same_figures(raven_model, tmp_path):
         record = next(csv.DictReader(io.StringIO(formats.to_csv(board))))
         assert f"{100 * float(record['accuracy']):.1f}" == f"{100 * float(record['row_mean']):.1f}" == expected
         assert float(record["low"]) < float(record["accuracy"]) < float(record["high"])
-        assert formats.to_markdown(board).count(expected) == 3 and f": {expected}%" in formats.to_html(board)
+        assert formats.to_markdown(board).count(expected) == 3 and f">{expected} tiny" in board.to_html()
 
 
 def test_a_blank_slice_has_its_own_score(tmp_path):

@@ -28,6 +28,7 @@ def lines_are_lawful(lines, scale):
         laws.append(len({tuple(each ^ line[0] for each in line) for line in lines}) == 1)
     if scale.kind == "set" and has_three:
         laws += [all(operation(a, b) == c for a, b, c in lines) for operation in LOGIC]
+        laws.append(np.array_equal(lines, np.bitwise_or.outer([line[0] for line in lines], lines[0])))
     return any(laws)
 
 
@@ -69,7 +70,10 @@ def test_no_outline_is_in_two_splits():
 
 @pytest.mark.parametrize("channels", [1, 3])
 def test_the_choices_differ_in_their_pixels(channels):
-    panels = generator("figures-synth").split("test", PanelFormat(80, channels)).batch(range(270)).panels
+    benchmark = generator("figures-synth", any_colours=0.5 if channels == 3 else 0)
+    puzzles = [benchmark.puzzle("test", index) for index in range(270)]
+    steady = [puzzle._replace(pen=puzzle.pen._replace(wobble=0)) for puzzle in puzzles]
+    panels = benchmark.draw(steady, PanelFormat(80, channels))
     choices = panels[:, 8:].astype(np.int16)
     for one, other in combinations(range(8), 2):
         changed = (np.abs(choices[:, one] - choices[:, other]) > 24).any(axis=1).sum(axis=(1, 2))

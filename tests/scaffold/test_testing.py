@@ -13,6 +13,7 @@ from analogyzoo_baselines import CoPiNet
 from support import generator, tiny, write_raven
 
 PARTS = [(kind, name) for kind in ("encoder", "reasoner", "loss", "solver") for name in installed().components(kind)]
+PARTS.remove(("solver", "chat"))  # it needs a server, which test_chat.py has
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,9 @@ PARTS = [(kind, name) for kind in ("encoder", "reasoner", "loss", "solver") for 
 )
 def test_built_in_components(kind, name):
     torch.manual_seed(0)
-    check_component(installed().components(kind)[name].model_validate({} if kind == "solver" else tiny(name, kind)))
+    check_component(
+        installed().components(kind)[name].model_validate({} if name == "context-blind" else tiny(name, kind))
+    )
 
 
 def test_a_reader(tmp_path):

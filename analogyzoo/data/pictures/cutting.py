@@ -12,7 +12,15 @@ from analogyzoo.data.pictures.boxes import Boxes
 from analogyzoo.data.pictures.lettering import Cell, read_labels
 from analogyzoo.data.pictures.marks import Box, Page
 from analogyzoo.data.pictures.paper import on_white_paper, squared
-from analogyzoo.data.pictures.spacing import count_blanks, figures_of, spaced_choices, spaced_grid, splits, tiled_grid
+from analogyzoo.data.pictures.spacing import (
+    count_blanks,
+    figures_of,
+    loose_rules,
+    spaced_choices,
+    spaced_grid,
+    splits,
+    tiled_grid,
+)
 
 LARGEST_PAGE = 2400
 """A larger one is shrunk to this many pixels along a side."""
@@ -45,6 +53,8 @@ def cut(
     page = Page(*on_white_paper([picture]))
     if len(page.marks) > MOST_MARKS:
         raise ZooError(f"the picture has more than the limit of {MOST_MARKS:,} separate marks. Is it a clean drawing?")
+    if rules := loose_rules(page):
+        page = page.without(rules)
     grids = sorted(grids, key=lambda grid: -grid.context)
     layout = next(_layouts(page, grids, with_choices, side), None)
     if layout is None:

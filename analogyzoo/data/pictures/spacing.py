@@ -1,7 +1,8 @@
 """Finds cells on plain paper, from the even spacing of their figures."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from heapq import nlargest
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from analogyzoo.base.task import Grid
 from analogyzoo.data.pictures.boxes import MOST_ACROSS
 from analogyzoo.data.pictures.lettering import Cell, is_placeholder
-from analogyzoo.data.pictures.marks import Box, Page
+from analogyzoo.data.pictures.marks import Box, Mark, Page
 
 Span = tuple[float, float]
 
@@ -44,6 +45,23 @@ def figures_of(page: Page) -> list[Box]:
     boxes = [box for box in boxes if box.size < 0.55 * page.box.size and box.size <= 1.25 * longest]
     lines = [[box for box in boxes if low <= box.top < high] for low, high in bands(boxes, axis=1)]
     return [box for line in lines if not _is_text(line, page) for box in line]
+
+
+def loose_rules(page: Page) -> set[Mark]:
+    """Upright lines that part one row into square cells. They touch nothing, and so would pass for figures.
+
+    It takes three, since two may be the sides of a figure.
+    """
+    upright = [mark for mark in page.marks if mark.box.height > 20 * mark.box.width]
+    lines = nlargest(2 * MOST_ACROSS, upright, key=lambda mark: mark.box.height)
+
+    def enclose_a_figure(left: Box, right: Box) -> bool:
+        cell = Box.around([left, right])
+        is_square = cell.height < 1.02 * min(left.height, right.height) and abs(cell.width / cell.height - 1) < 0.1
+        return is_square and any(cell.holds(mark.box.centre) and mark not in lines for mark in page.marks)
+
+    pairs = [(one, other) for one, other in combinations(sorted(lines), 2) if enclose_a_figure(one.box, other.box)]
+    return {line for first, second in product(pairs, pairs) if first[1] == second[0] for line in (*first, *second)}
 
 
 def bands(boxes: Sequence[Box], axis: int) -> list[Span]:
