@@ -62,6 +62,7 @@ def tiny_recipe(changes=None, benchmark="raven-synth"):
             "validate_every": 2,
             "checkpoint_every": 2,
             "precision": "fp32",
+            "workers": 0,
         },
     }
     return load_recipe(load_recipe("drnet", base), changes or {})

@@ -1,6 +1,7 @@
 """What this machine computes on, and in which precision."""
 
 import ctypes
+import multiprocessing
 import os
 import platform
 
@@ -42,6 +43,14 @@ def default_workers(device: torch.device) -> int:
 
     share = cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
     return max(0, min(MOST_WORKERS, share - 1))
+
+
+def training_workers(device: torch.device) -> int:
+    """A CPU gains from one loader process, if it may use several cores and the script need not guard its start."""
+    if device.type != "cpu":
+        return default_workers(device)
+    start = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
+    return int(torch.get_num_threads() > 1 and start == "fork" and not multiprocessing.current_process().daemon)
 
 
 def describe_device(device: torch.device) -> str:

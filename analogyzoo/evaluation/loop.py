@@ -24,9 +24,8 @@ def collect_picks(solver: Solver, split: Split, records: dict[int, Record], titl
     """
     rows = {index: row for row, index in enumerate(records)}
     picks = np.zeros((len(records), split.task.choices), bool)
-    groups = [group for alike in split.by_task(records).values() for group in in_batches(alike, solver.batch_size)]
-    with closing(_puzzles(solver, split, records, groups)) as preview:
-        solver.expect(preview)
+    groups = _groups(solver, split, records)
+    forewarn(solver, split, records)
     with (
         meter(title or "", len(records), shown=bool(title)) as progress,
         closing(_puzzles(solver, split, records, groups)) as batches,
@@ -40,6 +39,15 @@ def collect_picks(solver: Solver, split: Split, records: dict[int, Record], titl
             picks[[rows[index] for index in indices], :choices] = taken
             progress.advance(len(indices))
     return picks
+
+
+def forewarn(solver: Solver, split: Split, records: dict[int, Record]) -> None:
+    with closing(_puzzles(solver, split, records, _groups(solver, split, records))) as preview:
+        solver.expect(preview)
+
+
+def _groups(solver: Solver, split: Split, records: dict[int, Record]) -> list[list[int]]:
+    return [group for alike in split.by_task(records).values() for group in in_batches(alike, solver.batch_size)]
 
 
 def _puzzles(

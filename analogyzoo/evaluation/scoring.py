@@ -12,7 +12,7 @@ from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.data.split import Record, Split, chance_of, sample_across_slices
 from analogyzoo.evaluation.finding import Scorable, find_solver
 from analogyzoo.evaluation.gradebook import Gradebook
-from analogyzoo.evaluation.loop import collect_picks
+from analogyzoo.evaluation.loop import collect_picks, forewarn
 from analogyzoo.evaluation.results import Outcome, Result, Score, Subject, by_key, by_slice
 from analogyzoo.evaluation.saved import SavedModel
 from analogyzoo.evaluation.solver import Solver
@@ -62,7 +62,7 @@ def measure(solver: Solver, benchmark: Benchmark, split: str | None = None, limi
     if isinstance(solver, Gradebook):
         return _recorded(solver, options, split, limit)
     split, opened, everything = _open(solver, benchmark, split or options.scored_split)
-    by_index = _to_score(everything, solver, limit, f"the {split} split of '{options.title}'")
+    by_index = _to_score(everything, solver, limit, options, split)
     picks = collect_picks(solver, opened, by_index, f"Scoring {solver.name} on {options.title}")
 
     records = list(by_index.values())
@@ -80,6 +80,12 @@ def measure(solver: Solver, benchmark: Benchmark, split: str | None = None, limi
         record.id: (record.answer, np.flatnonzero(taken).tolist()) for record, taken in zip(records, picks, strict=True)
     }
     return result
+
+
+def rehearse(solver: Solver, benchmark: Benchmark, split: str, limit: int | None) -> None:
+    """Tell the solver what `measure` would ask it, and ask nothing."""
+    split, opened, everything = _open(solver, benchmark, split)
+    forewarn(solver, opened, _to_score(everything, solver, limit, benchmark.options, split))
 
 
 def _recorded(book: Gradebook, options: BenchmarkOptions, split: str | None, limit: int | None) -> Result:
@@ -139,13 +145,15 @@ def _open(solver: Solver, benchmark: Benchmark, split: str) -> tuple[str, Split,
     return split, opened, records
 
 
-def _to_score(records: list[Record], solver: Solver, limit: int | None, where: str) -> dict[int, Record]:
+def _to_score(
+    records: list[Record], solver: Solver, limit: int | None, options: BenchmarkOptions, split: str
+) -> dict[int, Record]:
     """By index, the puzzles that have an answer and were not set aside for choosing the model's weights."""
     chosen_on = set(solver.folder.card.chosen_on if isinstance(solver, SavedModel) else ())
     usable = [index for index, record in enumerate(records) if record.answer >= 0 and record.digest not in chosen_on]
     if not usable:
         raise ZooError(
-            f"{where} has no puzzle with an answer that the model was not chosen on. "
+            f"the {split} split of '{options.title}' has no puzzle with an answer that the model was not chosen on. "
             "`analogyzoo predict` answers puzzles without scoring them."
         )
     sample = sample_across_slices([records[index] for index in usable], limit)

@@ -52,6 +52,8 @@ class Solver(ABC):
     """What its replies took, if it is a language model."""
     is_reusable = True
     """Whether its `stamp` can be trusted, so that a leaderboard may keep its scores."""
+    is_metered = False
+    """Whether its answers cost money. If so, even a dry run calls `expect`, so that it can say how much."""
 
     def __init__(self, options: SolverOptions) -> None:
         self.options = options

@@ -60,7 +60,9 @@ def build_leaderboard(
         if models or benchmarks or disturbances or limit:
             raise ZooError(f"the track '{track}' fixes its puzzles and trains every row itself. Give only --recipe.")
         benchmarks = protocol.benchmarks if recipes else ()
-        results = [protocol.results, *results]
+        results = [*protocol.results, *results]
+        if not (recipes or results):
+            raise ZooError(f"the track '{track}' comes with no results. Add --recipe to train a row.")
         remark = protocol.summary
     if not (models or recipes or results):
         models = list(registry.models())
@@ -72,7 +74,7 @@ def build_leaderboard(
     variants = [{}, *({"disturb": [name]} for name in disturbances)]
     built = [load_benchmark(each, changes, registry).build() for each in benchmarks for changes in variants]
     columns = columns_of(built)
-    jobs = Jobs(work_folder(out), limit, registry, retrain)
+    jobs = Jobs(work_folder(out), limit, registry, retrain, dry_run)
 
     names = []
     origins = []
@@ -92,7 +94,7 @@ def build_leaderboard(
         else:
             cell_jobs.append(partial(_recipe_cell, jobs, name, load_recipe(recipe, overrides, registry), seeds, built))
 
-    rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, columns, dry_run)))
+    rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, columns)))
     figures = [entry.value for entry in registry.entries("figure")] if published else []
     return merged(Leaderboard(columns, rows, figures, remark=remark), results, registry).ranked()
 

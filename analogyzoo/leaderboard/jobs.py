@@ -16,11 +16,12 @@ from analogyzoo.base.code import code_digest
 from analogyzoo.base.errors import RERUN, NoData, Stopped, ZooError
 from analogyzoo.base.progress import console
 from analogyzoo.base.storage import digest
+from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.evaluation.answers import Answers
 from analogyzoo.evaluation.gradebook import Gradebook
 from analogyzoo.evaluation.results import Result
 from analogyzoo.evaluation.saved import SavedModel
-from analogyzoo.evaluation.scoring import measure
+from analogyzoo.evaluation.scoring import measure, rehearse
 from analogyzoo.evaluation.solver import Solver
 from analogyzoo.leaderboard.board import Cell, Column
 from analogyzoo.leaderboard.runs import card_of, long_outdated_run, run_folder
@@ -39,15 +40,16 @@ class Jobs:
     registry: Registry
     retrain: bool = False
     """Whether to train again even a long run that is outdated."""
+    dry_run: bool = False
     planning: bool = True
     """Nothing is trained or scored yet, and the runs that are left gather in `untrained`."""
     untrained: dict[Path, Recipe] = field(default_factory=dict)
 
-    def run(self, cell_jobs: Sequence[CellJob], columns: Sequence[Column], dry_run: bool) -> list[list[Cell]]:
+    def run(self, cell_jobs: Sequence[CellJob], columns: Sequence[Column]) -> list[list[Cell]]:
         rows = [[_guarded(job, column) for column in columns] for job in cell_jobs]
         if self.untrained:
             self._announce()
-        if dry_run:
+        if self.dry_run:
             return rows
         self.planning = False
         for job, cells in zip(cell_jobs, rows, strict=True):
@@ -65,9 +67,9 @@ class Jobs:
             return Cell("n/a", reason=reason)
         split = "validation" if column.for_comparison else options.scored_split
         if not solver.is_reusable:
-            return (
-                Cell("to score") if self.planning else Cell("scored", [measure(solver, benchmark, split, self.limit)])
-            )
+            if self.planning:
+                return self._to_score(solver, benchmark, split)
+            return Cell("scored", [measure(solver, benchmark, split, self.limit)])
         split = benchmark.find_split(split)
         data = benchmark.stamp(), split, benchmark.split_stamp(split)
         shown = options.model_dump(mode="json", context=SHARED)
@@ -78,7 +80,7 @@ class Jobs:
             with suppress(ZooError):  # a damaged result is measured again
                 return Cell("scored", [Result.read(path)])
         if self.planning:
-            return Cell("to score")
+            return self._to_score(solver, benchmark, split)
         make_writable(path.parent)
         result = measure(solver, benchmark, split, self.limit)
         result.write(path)
@@ -93,6 +95,11 @@ class Jobs:
         cells = [_guarded(partial(self._train_and_score, name, each.settled()), column) for each in recipes]
         unfinished = (cell for cell in cells if not cell.results)  # a median of the seeds that worked would flatter
         return next(unfinished, Cell("scored", [result for cell in cells for result in cell.results]))
+
+    def _to_score(self, solver: Solver, benchmark: Benchmark, split: str) -> Cell:
+        if self.dry_run and solver.is_metered:
+            rehearse(solver, benchmark, split, self.limit)
+        return Cell("to score")
 
     def _train_and_score(self, name: str, recipe: Recipe, column: Column) -> Cell:
         run = run_folder(self.folder / "runs", name, recipe, self.registry)

@@ -42,7 +42,7 @@ def sweep(
         seeds = [*seeds, *axes.pop("train.seed")]
     if not recipes:
         raise ZooError("a sweep needs a recipe.")
-    jobs = Jobs(work_folder(out), limit, registry, retrain)
+    jobs = Jobs(work_folder(out), limit, registry, retrain, dry_run)
     cell_jobs: dict[str, CellJob] = {}
     own: dict[str, BenchmarkOptions] = {}
     for given, values in product(recipes, product(*axes.values())):
@@ -57,7 +57,7 @@ def sweep(
             own[scored.model_dump_json(exclude={"train_size"})] = scored
     built = [load_benchmark(each, registry=registry).build() for each in benchmarks or own.values()]
     columns = columns_of(built)
-    cells = jobs.run(list(cell_jobs.values()), columns, dry_run)
+    cells = jobs.run(list(cell_jobs.values()), columns)
     return Leaderboard(columns, list(map(Row, cell_jobs, cells)), chosen_on_validation=True).ranked()
 
 

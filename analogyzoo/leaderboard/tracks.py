@@ -42,8 +42,8 @@ class Track:
         return f"Each design trained once, on all the columns together, for {self.teraflops:g} TFLOP."
 
     @property
-    def results(self) -> Path:
-        return self.folder / "results"
+    def results(self) -> list[Path]:
+        return sorted(self.folder.glob("results/*.json"))
 
     @property
     def designs(self) -> dict[str, Path]:

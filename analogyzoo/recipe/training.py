@@ -126,7 +126,7 @@ class Train(Options):
 
     precision: Literal["auto", "fp32", "bf16", "fp16"] = "auto"
     workers: NonNegativeInt | None = None
-    """Loader processes. By default none on a CPU, and up to sixteen for each GPU."""
+    """Loader processes. By default one on a CPU with several cores, and up to sixteen for each GPU."""
     compile: bool = False
     """Run the model through `torch.compile`, which takes a minute or more to start."""
     trackers: list[Literal["tensorboard", "wandb"]] = Field(default_factory=list)

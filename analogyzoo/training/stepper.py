@@ -42,7 +42,7 @@ class Stepper:
         # Accelerate allows one precision per process, and one leaderboard trains many recipes.
         self.dtype = hardware.training_dtype(self.options.precision, self.device)
         self.scaler = torch.GradScaler(self.device.type, enabled=self.dtype == torch.float16)
-        self.workers = hardware.default_workers(self.device) if self.options.workers is None else self.options.workers
+        self.workers = hardware.training_workers(self.device) if self.options.workers is None else self.options.workers
         self.benchmarks = [source.build() for source in recipe.sources]
 
     @cached_property

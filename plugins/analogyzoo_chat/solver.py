@@ -27,6 +27,7 @@ class ChatSolver(Solver):
     options: Chat
     lapses: dict[str, Lapse]
     tokens: Counter[str]
+    is_metered = True
 
     def __init__(self, options: Chat) -> None:
         super().__init__(options)
@@ -43,6 +44,7 @@ class ChatSolver(Solver):
         return PanelFormat(self.options.size, 3, "bicubic")
 
     def begin(self, benchmark: Benchmark, split: str, records: list[Record]) -> None:
+        self.benchmark = benchmark.options.title
         self.lapses = {}
         self.tokens = Counter()
 
@@ -50,7 +52,8 @@ class ChatSolver(Solver):
         files = {file for puzzles in batches for file in self._files(puzzles)}
         calls = sum(_kept(file) is None for file in files)
         server = f"{self.options.model} at {self.options.base_url}"
-        console.print(f"{calls:,} calls to make to {server}; {len(files) - calls:,} replies are cached.")
+        cached = len(files) - calls
+        console.print(f"{self.benchmark}: {calls:,} calls to make to {server}; {cached:,} replies are cached.")
         if calls:
             make_writable(cache_folder() / "replies")
 

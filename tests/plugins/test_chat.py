@@ -83,6 +83,13 @@ def test_a_rerun_pays_for_nothing_twice(server, capsys):
     assert server.calls[-1][1]["temperature"] == 0 and set(server.calls[0][1]) == {"model", "messages"}
 
 
+def test_a_dry_run_counts_the_calls_and_makes_none(server, capsys):
+    evaluate(chat(server), KIVA, limit=2)
+    build_leaderboard([chat(server)], benchmarks=[KIVA], dry_run=True)
+    assert "kiva-synth: 4 calls to make" in capsys.readouterr().err
+    assert len(server.calls) == 2
+
+
 def test_replies_that_name_no_choice_are_counted_apart(server):
     server.script = [
         completion("It is B or C."),

@@ -55,6 +55,13 @@ def test_workers_follow_the_cores_that_are_allowed(monkeypatch):
     assert hardware.default_workers(torch.device("cuda")) == 3
 
 
+@pytest.mark.parametrize(("threads", "start", "workers"), [(2, "fork", 1), (1, "fork", 0), (8, "spawn", 0)])
+def test_a_cpu_trains_with_a_loader_process_where_that_is_free(threads, start, workers, monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
+    monkeypatch.setattr("multiprocessing.get_start_method", lambda allow_none: start)
+    assert hardware.training_workers(torch.device("cpu")) == workers
+
+
 def test_apples_gpu_is_used_unless_the_cpu_is_asked_for(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     assert hardware.best_device().type == "cpu"
