@@ -1,10 +1,11 @@
 """Puzzles a second, on one thread, from the generators and from a cached table."""
 
 import time
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterable
+from itertools import chain, count, islice, repeat
+from typing import Any
 
-from analogyzoo import load_recipe
+from analogyzoo import create_loader, load_dataset, load_recipe
 from analogyzoo.base.hardware import tune_for_training
 from analogyzoo.base.task import PanelFormat
 from analogyzoo.recipe import load_benchmark
@@ -32,7 +33,17 @@ def generating(name: str, format: PanelFormat) -> float:
     return rate(lambda number: split.batch(range(number * BATCH, (number + 1) * BATCH)))
 
 
+def feeding(rows: Iterable[Any], puzzles_in_each: int) -> float:
+    endless = chain.from_iterable(repeat(rows))
+    return rate(lambda _: list(islice(endless, BATCH // puzzles_in_each)))
+
+
 if __name__ == "__main__":
+    fixed = load_dataset("raven-synth", "train", train_size=4160)
+    for name, dataset in {"a fixed split": fixed, "an endless split": load_dataset("raven-synth", "train")}.items():
+        print(f"load_dataset, {name}, as rows of pictures: {feeding(dataset, 1):,.0f}")
+        loader = create_loader(dataset, (80, 1), BATCH, shuffle=True)
+        print(f"load_dataset, {name}, through create_loader: {feeding(loader, BATCH):,.0f}")
     tune_for_training()
     recipe = load_recipe("drnet", {"benchmark": {"name": "raven-synth", "train_size": 4200}, "train.batch_size": BATCH})
     stream = Stream([recipe.benchmark.build().split("train", PanelFormat(80, 1))], recipe)

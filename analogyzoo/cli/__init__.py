@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from analogyzoo.base.errors import ZooError
+from analogyzoo.base.garbage import collect_rarely
 from analogyzoo.base.progress import console
 from analogyzoo.cli import (
     data,
@@ -47,6 +48,7 @@ app.add_typer(plugin.app, name="plugin")
 
 
 def main() -> None:
+    collect_rarely()
     anywhere = ArgumentParser(prog="analogyzoo", add_help=False, allow_abbrev=False)
     anywhere.add_argument("--plugin", action="append", default=[], type=Path)
     given, arguments = anywhere.parse_known_args()

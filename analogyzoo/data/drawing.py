@@ -1,9 +1,10 @@
 """Draws a puzzle: its grid, and beside it the choices with a caption each."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import ceil
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from analogyzoo.data.images import on_white
 from analogyzoo.data.split import Question
@@ -13,6 +14,8 @@ LINE = 18
 INK = "#222222"
 FRAME = "#b8b8b8"
 MARK = "#12873f"
+
+font = cache(ImageFont.load_default)
 
 
 def draw_puzzle(
@@ -36,11 +39,11 @@ def draw_puzzle(
     height = max(grid_height, choices_height)
     picture = Image.new("RGB", (round(left) + across * step, top + height), "white")
     pen = ImageDraw.Draw(picture)
-    pen.text((GAP, GAP / 2), title, INK, font_size=14)
+    pen.text((GAP, GAP / 2), title, INK, font=font(14))
 
     def cell(panel: Image.Image | None, x: float, y: float, chosen: bool = False) -> None:
         if panel is None:
-            pen.text((x + side / 2, y + side / 2), "?", INK, anchor="mm", font_size=side // 2)
+            pen.text((x + side / 2, y + side / 2), "?", INK, anchor="mm", font=font(side // 2))
         else:
             picture.paste(on_white(panel).resize((side, side), Image.Resampling.LANCZOS), (round(x), round(y)))
         pen.rectangle((x - 1, y - 1, x + side, y + side), outline=MARK if chosen else FRAME, width=4 if chosen else 1)
@@ -54,7 +57,7 @@ def draw_puzzle(
         y = top + (height - choices_height) // 2 + row * choice_step
         cell(choice, x, y, place == marked)
         colour = MARK if place == marked else INK
-        pen.text((x + side / 2, y + side + 5), caption, colour, anchor="mt", font_size=caption_size)
+        pen.text((x + side / 2, y + side + 5), caption, colour, anchor="mt", font=font(caption_size))
     return picture
 
 

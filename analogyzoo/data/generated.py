@@ -10,6 +10,7 @@ import numpy as np
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
+from analogyzoo.base.garbage import uncollected
 from analogyzoo.base.storage import digest
 from analogyzoo.base.task import PanelFormat, Task
 from analogyzoo.data.benchmark import Benchmark
@@ -73,6 +74,10 @@ class GeneratedBenchmark(Benchmark, Generic[S]):
             self._recent[split, index] = self.sample(Random(f"{self.options.seed}/{split}/{index}"), split, index)
         return self._recent[split, index]
 
+    @uncollected()
+    def puzzles(self, split: str, indices: Iterable[int]) -> list[S]:
+        return [self.puzzle(split, index) for index in indices]
+
     def first_puzzles(self, split: str, count: int) -> Iterable[S]:
         puzzles = (self.puzzle(split, index) for index in range(count))
         if count > MOST_REMEMBERED:
@@ -134,21 +139,21 @@ class GeneratedSplit(Split):
     def task_of(self, index: int) -> Task:
         return self.task._replace(choices=self.generator.choice_count(self.name, index))
 
+    @uncollected()
     def records(self) -> list[Record]:
         assert self.length, "an endless split cannot be listed"
         puzzles = self.generator.first_puzzles(self.name, self.length)
         return [self._record(index, puzzle) for index, puzzle in enumerate(puzzles)]
 
     def batch(self, indices: Sequence[int], labels: Sequence[str] = ()) -> Batch[Array]:
-        puzzles = [self.generator.puzzle(self.name, index) for index in indices]
-        return self._draw(puzzles, labels, self._common_task(indices))
+        return self._draw(self.generator.puzzles(self.name, indices), labels, self._common_task(indices))
 
     def rows(self, done: Container[str] = ()) -> Iterator[TableRow]:
         assert self.length, "an endless split cannot be frozen"
         left = [index for index in range(self.length) if self.generator.id_of(self.name, index) not in done]
         for task, alike in self.by_task(left).items():
             for indices in in_batches(alike, ROWS_PER_BATCH):
-                puzzles = [self.generator.puzzle(self.name, index) for index in indices]
+                puzzles = self.generator.puzzles(self.name, indices)
                 batch = self._draw(puzzles, list(self.generator.options.labels), task)
                 for place, puzzle in enumerate(puzzles):
                     labels = {name: values[place] for name, values in batch.labels.items()}

@@ -22,7 +22,7 @@ PICTURES = ("context", "choices")
 SHARDS = 64
 """An endless split is cut into so many, for the workers of a loader to share."""
 SHARD_LENGTH = 2**32
-DRAWN_AT_ONCE = 32
+DRAWN_AT_ONCE = 64
 ENDLESS: "WeakKeyDictionary[IterableDataset, Source]" = WeakKeyDictionary()
 """The endless data sets as `load_dataset` gave them. One that is derived from them is another object."""
 
@@ -131,9 +131,10 @@ class Source:
         for shard in shards:
             for start in range(shard * SHARD_LENGTH, (shard + 1) * SHARD_LENGTH, DRAWN_AT_ONCE):
                 indices = range(start, start + DRAWN_AT_ONCE)
-                for index, pictures in sorted(self.pictures(indices).items()):
-                    puzzle = generator.puzzle(self.name, index)
-                    yield _row(generator.id_of(self.name, index), puzzle.answer, puzzle.slices, *pictures)
+                puzzles = generator.puzzles(self.name, indices)
+                pictures = self.pictures(indices)
+                for index, puzzle in zip(indices, puzzles, strict=True):
+                    yield _row(generator.id_of(self.name, index), puzzle.answer, puzzle.slices, *pictures[index])
 
 
 class Undrawn(Source):

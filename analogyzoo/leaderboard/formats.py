@@ -86,7 +86,10 @@ def to_latex(board: Board, detail: bool = False) -> str:
 
     def cell(entry: Entry) -> str:
         text = "--" if entry.is_empty else as_latex(entry.text)
-        return (rf"\textbf{{{text}}}" if entry.is_best else text) + raised(entry.marks)
+        marks = raised(entry.marks)
+        if marks and entry.is_score:  # they take no room, so that the digits stay in line
+            marks = rf"\rlap{{{marks}}}"
+        return (rf"\textbf{{{text}}}" if entry.is_best else text) + marks
 
     def lines(entries: list[Entry]) -> Iterator[str]:
         yield " & ".join(map(cell, entries)) + r" \\"

@@ -32,7 +32,8 @@ class Point(NamedTuple):
 
 def page(board: Board, detail: bool = False) -> str:
     sections = [_section(board, place) for place in range(len(board.columns))]
-    return _render("page.html", board, detail, sections=sections, sortable=True)
+    models = list(dict.fromkeys(name for section in sections for name in section["models"]))  # each keeps one colour
+    return _render("page.html", board, detail, sections=sections, models=models, sortable=True)
 
 
 def table(board: Board) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.task import Grid
 from analogyzoo.data.pictures.lettering import Cell, is_placeholder
-from analogyzoo.data.pictures.marks import Box, Mark, Page
+from analogyzoo.data.pictures.marks import Box, Mark, Page, is_line
 
 SMALLEST = 20
 """The side of a cell, in pixels."""
@@ -103,13 +103,13 @@ def _divisions(page: Page, mark: Mark) -> Iterator[Division]:
     mask = page.mask(mark)
     reach = 1 + round(0.012 * mark.box.size)
     rows, columns = (
-        [count for count in range(1, MOST_ACROSS + 1) if _has_rules(lines, count, reach)]
+        [count for count in range(1, min(MOST_ACROSS, len(lines) // SMALLEST) + 1) if _has_rules(lines, count, reach)]
         for lines in (mask, mask[: len(mask) // 2].T)  # the last row may be short
     )
     if (rows == columns == [1] or mask.mean() > 0.25) and not page.is_frame(mark):  # rules are thin
         return
     line = _line_width(mask)
-    has_border = mask[:reach].any(axis=0).mean() > 0.9
+    has_border = is_line(mask[:reach])
     whole = mark.box.grown(-line / 2 if has_border else line / 2)  # to the middle of its outer lines
     for grid in map(Grid._make, product(rows, columns)):
         height = whole.height / grid.rows
@@ -128,10 +128,8 @@ def _divisions(page: Page, mark: Mark) -> Iterator[Division]:
 
 def _has_rules(mask: Array, count: int, reach: int) -> bool:
     """Whether lines right across the mask part its rows into `count` equal bands."""
-    if len(mask) < count * SMALLEST:
-        return False
     places = (round(len(mask) * rule / count) for rule in range(1, count))
-    return all(mask[place - reach : place + reach].any(axis=0).mean() > 0.9 for place in places)
+    return all(is_line(mask[place - reach : place + reach]) for place in places)
 
 
 def _line_width(mask: Array) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,11 @@ class Mark(NamedTuple):
     """Its value in `Page.numbered`."""
 
 
+def is_line(band: Array) -> bool:
+    """Whether ink runs along nearly the whole width of a few rows."""
+    return np.count_nonzero(band.any(axis=0)) > 0.9 * band.shape[1]
+
+
 class Page:
     """A picture on white paper."""
 
@@ -73,7 +79,9 @@ class Page:
         self.picture = picture
         self.box = Box(0, 0, *picture.size)
         self.grey = np.asarray(picture.convert("L"))
-        _, self.numbered, self._boxes, _ = cv2.connectedComponentsWithStats((self.grey < INK).view(np.uint8))
+        ink = (self.grey < INK).view(np.uint8)
+        quickest = cv2.CCL_GRANA  # on a whole page, twice as fast as the default
+        _, self.numbered, self._boxes, _ = cv2.connectedComponentsWithStatsWithAlgorithm(ink, 8, cv2.CV_32S, quickest)
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -83,8 +91,14 @@ class Page:
             if number and area >= SPECK
         ]
 
+    @cached_property
+    def _centres(self) -> list[complex]:
+        return [mark.box.centre for mark in self.marks]
+
     def within(self, box: Box) -> list[Mark]:
-        return [mark for mark in self.marks if box.holds(mark.box.centre) and mark.box.size <= box.size + 1]
+        largest = box.size + 1
+        centred = compress(self.marks, map(box.holds, self._centres))
+        return [mark for mark in centred if mark.box.size <= largest]
 
     def mask(self, mark: Mark) -> Array:
         """Which pixels of its box it has."""
@@ -94,8 +108,7 @@ class Page:
         """Whether it runs all the way round its box."""
         mask = self.mask(mark)
         reach = 1 + round(0.012 * mark.box.size)  # a scan is never quite straight
-        sides = (side.any(axis=0) for lines in (mask, mask.T) for side in (lines[:reach], lines[-reach:]))
-        return all(side.mean() > 0.9 for side in sides)
+        return all(is_line(side) for lines in (mask, mask.T) for side in (lines[:reach], lines[-reach:]))
 
     def without(self, marks: Iterable[Mark]) -> "Page":
         picture = self.picture.copy()
