@@ -20,7 +20,7 @@ KIVA = zoo.load_benchmark("kiva-synth", {"test_size": 12})
 
 
 def test_dir_shows_the_public_names_and_the_manual_has_each():
-    assert set(dir(zoo)) == {*zoo._HOMES, "__version__"} and all(getattr(zoo, name) for name in zoo.__all__)
+    assert set(dir(zoo)) == {*zoo.__all__, "__version__"} and all(getattr(zoo, name) for name in zoo.__all__)
     page = (ROOT / "docs/api.md").read_text()
     assert [name for name in zoo.__all__ if not re.search(rf"`{name}\b", page)] == []
 

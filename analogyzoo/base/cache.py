@@ -8,14 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TypeVar
 
 from rich.filesize import decimal
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.storage import write_text
-
-T = TypeVar("T")
 
 
 def cache_folder() -> Path:
@@ -41,7 +38,7 @@ def memo_path(key: str) -> Path:
     return cache_folder() / "memos" / f"{key}.json"
 
 
-def memoised(key: str, compute: Callable[[], T]) -> T:
+def memoised[T](key: str, compute: Callable[[], T]) -> T:
     """A JSON value that is slow to compute, kept under a hash of all that it depends on."""
     with suppress(OSError, ValueError):
         return json.loads(memo_path(key).read_bytes())

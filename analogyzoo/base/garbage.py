@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,4 +22,9 @@ def uncollected() -> Iterator[None]:
 def collect_rarely() -> None:
     """For a process of our own, which then starts and ends sooner."""
     gc.set_threshold(10_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_the_last_collection)
+
+
+def _skip_the_last_collection() -> None:
+    if "triton" not in sys.modules:  # it would report its objects as leaks
+        gc.freeze()

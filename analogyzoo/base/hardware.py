@@ -4,8 +4,10 @@ import ctypes
 import multiprocessing
 import os
 import platform
+import sys
 
 import torch
+lazy from joblib import cpu_count
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 MOST_WORKERS = 16
@@ -39,18 +41,15 @@ def default_workers(device: torch.device) -> int:
     """Loader processes for one GPU: its share of the cores that this job may use, less one for itself."""
     if device.type != "cuda":
         return 0
-    from joblib import cpu_count  # it knows of affinity masks and of containers' quotas
-
     share = cpu_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
     return max(0, min(MOST_WORKERS, share - 1))
 
 
 def training_workers(device: torch.device) -> int:
-    """A CPU gains from one loader process, if it may use several cores and the script need not guard its start."""
+    """A CPU gains from one loader process, if it may use several cores and the process costs nothing to start."""
     if device.type != "cpu":
         return default_workers(device)
-    start = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
-    return int(torch.get_num_threads() > 1 and start == "fork" and not multiprocessing.current_process().daemon)
+    return int(torch.get_num_threads() > 1 and sys.platform == "linux" and not multiprocessing.current_process().daemon)
 
 
 def describe_device(device: torch.device) -> str:

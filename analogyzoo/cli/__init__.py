@@ -23,6 +23,7 @@ from analogyzoo.cli import (
     speed,
     train,
 )
+lazy from analogyzoo.recipe.registry import installed
 
 app = typer.Typer(
     help="A model zoo for visual analogy reasoning.",
@@ -54,8 +55,6 @@ def main() -> None:
     given, arguments = anywhere.parse_known_args()
     try:
         for file in given.plugin:
-            from analogyzoo.recipe.registry import installed
-
             installed().register_file(file.expanduser())
         app(arguments, prog_name="analogyzoo")
     except (ZooError, OSError, MemoryError) as error:

@@ -1,8 +1,9 @@
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from rich.filesize import decimal
 
 from analogyzoo.base.progress import console
 from analogyzoo.cli.common import (
@@ -13,9 +14,11 @@ from analogyzoo.cli.common import (
     free_name,
     print_json,
 )
-
-if TYPE_CHECKING:
-    from analogyzoo.datatools import Audit
+lazy from analogyzoo import datatools
+lazy from analogyzoo.base.cache import cache_folder
+lazy from analogyzoo.base.outputs import Output
+lazy from analogyzoo.datatools import Audit
+lazy from analogyzoo.recipe import load_benchmark
 
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".pdf": "PDF"}
 
@@ -34,9 +37,6 @@ def prepare(
     json: JsonOption = False,
 ) -> None:
     """Download a benchmark unless a path is given, check every file, and convert it into the cache."""
-    from analogyzoo import datatools
-    from analogyzoo.recipe import load_benchmark
-
     prepared = datatools.prepare(load_benchmark(benchmark, options or ()), split or (), recipe)
     if json:
         return print_json([each._asdict() for each in prepared])
@@ -57,9 +57,6 @@ def generate(
     count: Annotated[int | None, typer.Option(min=1, help="Puzzles in each split.")] = None,
 ) -> None:
     """Write an embedded benchmark to files that other tools read."""
-    from analogyzoo import datatools
-    from analogyzoo.recipe import load_benchmark
-
     counts = datatools.generate(load_benchmark(benchmark, options or ()), out, format, split or (), count)
     console.print(f"{out} holds {', '.join(f'{size:,} {name}' for name, size in counts.items())} puzzles.")
 
@@ -75,9 +72,6 @@ def export(
     prompt: Annotated[str | None, typer.Option(help="Your own prompt, which may use $letters and the like.")] = None,
 ) -> None:
     """Write any benchmark as pictures with ids and a prompt, for other harnesses."""
-    from analogyzoo import datatools
-    from analogyzoo.recipe import load_benchmark
-
     resolved = load_benchmark(benchmark, options or ())
     count = datatools.export_pictures(resolved, out, split, limit, "panels" if panels else "sheet", prompt)
     console.print(f"{out} holds {count:,} puzzles, listed in metadata.jsonl.")
@@ -93,10 +87,6 @@ def show(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Draw a contact sheet of puzzles, with their answers and rules."""
-    from analogyzoo import datatools
-    from analogyzoo.base.outputs import Output
-    from analogyzoo.recipe import load_benchmark
-
     resolved = load_benchmark(benchmark, options or ())
     out = out or Path()
     if out.suffix.lower() not in PICTURE_FORMATS:
@@ -116,9 +106,6 @@ def audit(
     json: JsonOption = False,
 ) -> None:
     """Report counts, answer balance, duplicate choices, shared puzzles, and what the choices alone give away."""
-    from analogyzoo import datatools
-    from analogyzoo.recipe import load_benchmark
-
     report = datatools.audit(load_benchmark(benchmark, options or ()), against or ())
     if json:
         print_json(report.model_dump(mode="json"))
@@ -134,11 +121,6 @@ def cache(
     downloads: Annotated[bool, typer.Option("--downloads", help="With --clear, remove the downloads too.")] = False,
 ) -> None:
     """Show where the cache is and what it holds. The variable ANALOGYZOO_CACHE moves it."""
-    from rich.filesize import decimal
-
-    from analogyzoo import datatools
-    from analogyzoo.base.cache import cache_folder
-
     if clear:
         datatools.clear_cache(downloads)
     print(cache_folder(), *(f"  {name}: {decimal(size)}" for name, size in datatools.cache_sizes().items()), sep="\n")
@@ -152,7 +134,7 @@ def _counted(count: int | None, official_size: int | None) -> str:
     )
 
 
-def _report(report: "Audit") -> None:
+def _report(report: Audit) -> None:
     for name, split in report.splits.items():
         twins = split.duplicate_choices
         print(f"{report.benchmark} {name}: {_counted(split.count, split.official_size)}")

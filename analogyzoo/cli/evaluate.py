@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.table import Column, Table
@@ -16,9 +16,10 @@ from analogyzoo.cli.common import (
     output,
     print_json,
 )
-
-if TYPE_CHECKING:
-    from analogyzoo.evaluation.results import Result
+lazy from analogyzoo.base.outputs import Output
+lazy from analogyzoo.evaluation.results import Result, slice_title
+lazy from analogyzoo.evaluation.scoring import evaluate
+lazy from analogyzoo.recipe import load_benchmark
 
 
 def command(
@@ -34,10 +35,6 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Score a model, or a file of answers, on a benchmark."""
-    from analogyzoo.base.outputs import Output
-    from analogyzoo.evaluation.scoring import evaluate
-    from analogyzoo.recipe import load_benchmark
-
     if out and out.suffix.lower() in (".csv", ".tsv", ".jsonl"):
         raise ZooError(f"a result is JSON, so name it {out.stem}.json. `analogyzoo predict` writes answers as a table.")
     file = Output(out, "eval", overwrite) if out else None
@@ -50,9 +47,7 @@ def command(
         _report(result)
 
 
-def _report(result: "Result") -> None:
-    from analogyzoo.evaluation.results import slice_title
-
+def _report(result: Result) -> None:
     print(result)
     for name, scores in result.slices.items():
         table = Table(Column(Text(name)), "accuracy", "interval", "count", box=None, pad_edge=False)

@@ -4,6 +4,8 @@ from typing import Annotated
 import typer
 
 from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, ModelArgument
+lazy from analogyzoo.explain import explain
+lazy from analogyzoo.recipe import load_benchmark
 
 
 def command(
@@ -15,7 +17,4 @@ def command(
     limit: Annotated[int, typer.Option(min=1, help="Sample this many puzzles, across slices.")] = 1000,
 ) -> None:
     """Draw the papers' figures, as far as the model has the parts for them."""
-    from analogyzoo.explain import explain
-    from analogyzoo.recipe import load_benchmark
-
     print(*explain(model, load_benchmark(benchmark, options or ()), out, split, limit), sep="\n")

@@ -1,16 +1,15 @@
 import os
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import Annotated, get_args
 
 import typer
 
 from analogyzoo.base.errors import RERUN, ZooError, unknown
 from analogyzoo.base.task import Disturbance
 from analogyzoo.cli.common import JsonOption, LimitOption, advising, output
-
-if TYPE_CHECKING:
-    from analogyzoo.leaderboard import Leaderboard
+lazy from analogyzoo.leaderboard import Leaderboard, build_leaderboard, formats
+lazy from analogyzoo.leaderboard import sweep as run_sweep
 
 
 class Format(StrEnum):
@@ -67,8 +66,6 @@ def leaderboard(
     retrain: Retrain = False,
 ) -> None:
     """Compare models and recipes across benchmarks. Finished cells are reused."""
-    from analogyzoo.leaderboard import build_leaderboard
-
     models, overrides = _parted(arguments)
     with advising(RERUN):
         board = build_leaderboard(
@@ -106,11 +103,9 @@ def sweep(
     retrain: Retrain = False,
 ) -> None:
     """Train every combination of values and seeds, and print one table. Run it again to resume."""
-    from analogyzoo.leaderboard import sweep
-
     recipes, grid = _parted(arguments)
     with advising(RERUN):
-        board = sweep(
+        board = run_sweep(
             recipes,
             grid,
             seeds=_seeds(seeds),
@@ -138,9 +133,7 @@ def _seeds(text: str | None) -> list[int]:
     return list(dict.fromkeys(map(int, numbers)))
 
 
-def _print(board: "Leaderboard", format: Format, by: str | None, deviation: bool, detail: bool) -> None:
-    from analogyzoo.leaderboard import formats
-
+def _print(board: Leaderboard, format: Format, by: str | None, deviation: bool, detail: bool) -> None:
     board = board.centred_on("mean" if deviation else "median")
     shown = board.by_slice(by) if by else board
     if format == Format.table:

@@ -6,6 +6,7 @@ from rich.table import Table
 
 from analogyzoo.base.progress import console
 from analogyzoo.cli.common import JsonOption, output, print_json
+lazy from analogyzoo.recipe.registry import installed
 
 
 class What(StrEnum):
@@ -21,8 +22,6 @@ class What(StrEnum):
 
 def command(what: Annotated[What | None, typer.Argument()] = None, json: JsonOption = False) -> None:
     """List what the installed plugins provide."""
-    from analogyzoo.recipe.registry import installed
-
     registry = installed()
     kinds = {kind: registry.describe(kind.name) for kind in ([what] if what else What)}
     for failure in registry.failures():

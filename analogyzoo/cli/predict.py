@@ -4,6 +4,10 @@ from typing import Annotated
 import typer
 
 from analogyzoo.cli.common import BenchmarkArgument, BenchmarkOptionsArgument, OverwriteOption, SolverArgument
+lazy from analogyzoo.base.outputs import Output
+lazy from analogyzoo.evaluation.predictions import format_answers
+lazy from analogyzoo.evaluation.scoring import predict
+lazy from analogyzoo.recipe import load_benchmark
 
 
 def command(
@@ -15,11 +19,6 @@ def command(
     overwrite: OverwriteOption = False,
 ) -> None:
     """Answer every puzzle of a split. For kiva-challenge, the JSON is a submission file."""
-    from analogyzoo.base.outputs import Output
-    from analogyzoo.evaluation.predictions import format_answers
-    from analogyzoo.evaluation.scoring import predict
-    from analogyzoo.recipe import load_benchmark
-
     file = Output(out, "predict", overwrite) if out else None
     answers = predict(model, load_benchmark(benchmark, options or ()), split)
     if file:

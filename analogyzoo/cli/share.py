@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from analogyzoo.cli.common import ModelArgument
+lazy from analogyzoo.models import sharing
 
 Half = Annotated[bool, typer.Option("--half", help="Store the weights as float16.")]
 
@@ -14,8 +15,6 @@ def export(
     half: Half = False,
 ) -> None:
     """Copy a model into a folder to share, without its optimiser and without your paths."""
-    from analogyzoo.models import sharing
-
     print(sharing.export(model, out, half))
 
 
@@ -26,6 +25,4 @@ def push(
     half: Half = False,
 ) -> None:
     """Upload a model to the Hugging Face Hub, privately unless told otherwise."""
-    from analogyzoo.models import sharing
-
     print(sharing.push(model, hub_id, public, half))

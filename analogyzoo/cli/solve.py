@@ -6,6 +6,10 @@ import typer
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.progress import console
 from analogyzoo.cli.common import JsonOption, free_name, print_json
+lazy from analogyzoo.data.images import IMAGE_SUFFIXES
+lazy from analogyzoo.models.folder import RECIPE, WEIGHTS
+lazy from analogyzoo.models.trained import load_model
+lazy from analogyzoo.recipe.registry import installed
 
 
 def command(
@@ -26,8 +30,6 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Answer puzzles. Choices are counted from 0."""
-    from analogyzoo.models.trained import load_model
-
     model = files.pop(0) if _names_a_model(files[0], has_more=len(files) > 1) else None
     if not files:
         raise ZooError(f"'{model}' is a model. Give the puzzles to solve after it.")
@@ -65,10 +67,6 @@ def command(
 
 def _names_a_model(first: str, has_more: bool) -> bool:
     """What is neither a file nor named like a puzzle is taken for a model, whose loading says what is wrong."""
-    from analogyzoo.data.images import IMAGE_SUFFIXES
-    from analogyzoo.models.folder import RECIPE, WEIGHTS
-    from analogyzoo.recipe.registry import installed
-
     path = Path(first).expanduser()
     if first in installed().models() or path.name == WEIGHTS or (path / RECIPE).exists():
         return True

@@ -3,6 +3,8 @@ from typing import Annotated
 import typer
 
 from analogyzoo.cli.common import JsonOption, OverridesArgument, RecipeArgument, print_json
+lazy from analogyzoo.recipe import load_recipe
+lazy from analogyzoo.training.speed import measure_speed
 
 
 def command(
@@ -12,12 +14,7 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Time a recipe's training and scoring on this machine."""
-    from analogyzoo.recipe import load_recipe
-
     resolved = load_recipe(recipe, overrides or ())
-
-    from analogyzoo.training.speed import measure_speed
-
     speed = measure_speed(resolved, seconds=seconds)
     if json:
         return print_json(speed.model_dump())

@@ -5,6 +5,10 @@ import typer
 
 from analogyzoo.base.progress import console
 from analogyzoo.cli.common import OverridesArgument, RecipeArgument, advising
+lazy from analogyzoo.models.card import Card
+lazy from analogyzoo.models.folder import CARD
+lazy from analogyzoo.recipe import load_recipe
+lazy from analogyzoo.training import train
 
 
 def command(
@@ -14,14 +18,7 @@ def command(
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in that folder, if any.")] = False,
 ) -> None:
     """Train a recipe."""
-    from analogyzoo.models.card import Card
-    from analogyzoo.models.folder import CARD
-    from analogyzoo.recipe import load_recipe
-
     resolved = load_recipe(recipe, overrides or ())  # a mistake is refused before torch loads
-
-    from analogyzoo.training import train
-
     with advising("Continue with --resume."):
         card = Card.read(train(resolved, out, resume=resume) / CARD)
     validated = "" if card.validation_accuracy is None else f", with {card.validation_accuracy:.1%} on validation"

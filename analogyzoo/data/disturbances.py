@@ -8,6 +8,7 @@ from typing import get_args
 
 import numpy as np
 from numpy.random import Generator
+lazy import cv2
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.storage import digest
@@ -60,7 +61,7 @@ def _frame(panels: Array, strength: float, random: Generator) -> None:
 
 
 def _paper(panels: Array, strength: float, random: Generator) -> None:
-    shortfall = strength * random.uniform(*PAPER)
+    shortfall = strength * np.asarray(random.uniform(*PAPER))
     if panels.shape[1] == 1:
         shortfall = shortfall.mean(keepdims=True)
     white = (255 - shortfall).round().astype(np.uint16)[:, None, None]
@@ -73,8 +74,6 @@ def _low_resolution(panels: Array, strength: float, random: Generator) -> None:
 
 
 def _jpeg(panels: Array, strength: float, random: Generator) -> None:
-    import cv2
-
     quality = [cv2.IMWRITE_JPEG_QUALITY, round(100 - strength * (100 - JPEG_QUALITY))]
     for panel in panels:
         _, encoded = cv2.imencode(".jpg", cv2.merge(list(panel[::-1])), quality)  # OpenCV puts blue first
@@ -109,8 +108,6 @@ def _move(panels: Array, offsets: Array) -> None:
 
 
 def _resized(panels: Array, side: int) -> Array:
-    import cv2
-
     method = cv2.INTER_AREA if side < panels.shape[-1] else cv2.INTER_LINEAR
     planes = [cv2.resize(plane, (side, side), interpolation=method) for panel in panels for plane in panel]
     return np.reshape(planes, (*panels.shape[:2], side, side))

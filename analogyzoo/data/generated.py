@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -39,10 +39,7 @@ class Symbolic(Protocol):
     def slices(self) -> dict[str, str]: ...
 
 
-S = TypeVar("S", bound=Symbolic)
-
-
-class GeneratedBenchmark(Benchmark, Generic[S]):
+class GeneratedBenchmark[S: Symbolic](Benchmark):
     options: GeneratorOptions
 
     @abstractmethod

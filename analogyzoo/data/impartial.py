@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 from random import Random
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def impartial_choices(random: Random, values: Sequence[Sequence[T]], count: int) -> list[tuple[T, ...]]:
+def impartial_choices[T](random: Random, values: Sequence[Sequence[T]], count: int) -> list[tuple[T, ...]]:
     """Up to `count` different combinations of one value for each attribute. The right one comes first.
 
     `values` has, for each attribute, its right value and then wrong ones. If those were as likely to be right, then

@@ -6,15 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from statistics import mean
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PIL.Image import Image
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.task import Grid, Task
 
-T = TypeVar("T")
-U = TypeVar("U")
 SPLITS = ("train", "validation", "test")
 SPLIT_WORDS = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
 SPLIT_WORDS |= {split: split for split in SPLITS}
@@ -59,7 +57,7 @@ class Record(NamedTuple):
     rules: Mapping[str, str] = {}
 
 
-class Batch(NamedTuple, Generic[T]):
+class Batch[T](NamedTuple):
     """Arrays as they leave a split, and tensors as they reach a model."""
 
     panels: T
@@ -69,7 +67,7 @@ class Batch(NamedTuple, Generic[T]):
     labels: dict[str, T]
     task: Task
 
-    def map(self, convert: Callable[[T], U]) -> "Batch[U]":
+    def map[U](self, convert: Callable[[T], U]) -> Batch[U]:
         labels = {name: convert(values) for name, values in self.labels.items()}
         return Batch(convert(self.panels), convert(self.answers), labels, self.task)
 
@@ -133,7 +131,7 @@ def sample_across_slices(records: Sequence[Record], limit: int | None) -> list[i
     return sorted(ordered[(2 * place + 1) * len(ordered) // (2 * limit)] for place in range(limit))
 
 
-def in_batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def in_batches[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

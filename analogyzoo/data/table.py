@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from datasets import Dataset
+lazy from datasets.table import MemoryMappedTable, concat_tables
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.cache import cache_folder
@@ -22,9 +24,6 @@ class Table(Split):
     """Panels and labels are zstd-compressed bytes. Indices follow the ids, whatever order the source had."""
 
     def __init__(self, folder: Path, options: BenchmarkOptions, format: PanelFormat) -> None:
-        from datasets import Dataset
-        from datasets.table import MemoryMappedTable, concat_tables
-
         shards = [MemoryMappedTable.from_file(str(shard)) for shard in sorted(folder.glob("*.arrow"))]
         self.dataset = Dataset(concat_tables(shards), fingerprint=digest(folder.name))
         self.length = len(self.dataset)
@@ -37,7 +36,7 @@ class Table(Split):
     @classmethod
     def cached(
         cls, options: BenchmarkOptions, split: str, format: PanelFormat, stamp: str, count: int, rows: RowSource
-    ) -> "Table":
+    ) -> Table:
         """Open the table for this `stamp`, first writing `count` rows into it if there is none."""
         key = digest(options.name, options.labels, split, format, stamp)
         folder = cache_folder() / "tables" / f"{options.name.replace('/', '-')}-{split}-{key}"

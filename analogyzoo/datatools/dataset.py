@@ -23,7 +23,7 @@ SHARDS = 64
 """An endless split is cut into so many, for the workers of a loader to share."""
 SHARD_LENGTH = 2**32
 DRAWN_AT_ONCE = 64
-ENDLESS: "WeakKeyDictionary[IterableDataset, Source]" = WeakKeyDictionary()
+ENDLESS: WeakKeyDictionary[IterableDataset, Source] = WeakKeyDictionary()
 """The endless data sets as `load_dataset` gave them. One that is derived from them is another object."""
 
 
@@ -106,11 +106,11 @@ class Source:
 
         return columns | {name: [pictures(name, cell) for cell in own] for name, own in cells.items()}
 
-    def pictures(self, indices: Sequence[int]) -> dict[int, tuple["Pictures", "Pictures"]]:
+    def pictures(self, indices: Sequence[int]) -> dict[int, tuple[Pictures, Pictures]]:
         """For rows that the user has not changed."""
         return self.draw(indices)
 
-    def draw(self, indices: Sequence[int]) -> dict[int, tuple["Pictures", "Pictures"]]:
+    def draw(self, indices: Sequence[int]) -> dict[int, tuple[Pictures, Pictures]]:
         """The context and the choices of each puzzle."""
         split = self.open()
         drawn = {}
@@ -142,7 +142,7 @@ class Undrawn(Source):
     def like(cls, source: Source) -> Self:
         return cls(source.options, source.name, source.format)
 
-    def pictures(self, indices: Sequence[int]) -> dict[int, tuple["Pictures", "Pictures"]]:
+    def pictures(self, indices: Sequence[int]) -> dict[int, tuple[Pictures, Pictures]]:
         return {index: (blank := Pictures([], Origin(self, index)), blank) for index in indices}
 
 

@@ -9,6 +9,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from filelock import FileLock
+lazy from huggingface_hub import HfApi, get_session
+lazy from huggingface_hub.file_download import http_get
 
 from analogyzoo.base.cache import check_room, make_writable
 from analogyzoo.base.errors import ZooError
@@ -65,8 +67,6 @@ def _listed(listing: Path) -> list[str]:
 
 def _from_hub(address: str, staging: Path, folder: Path) -> list[str]:
     """File by file, because `snapshot_download` takes a lost connection for success if its folder holds anything."""
-    from huggingface_hub import HfApi
-
     owner, name, pattern = address.removeprefix(HUB).split("/", 2)
     repository = f"{owner}/{name}"
     api = HfApi(endpoint=os.environ.get("HF_ENDPOINT"))
@@ -80,9 +80,6 @@ def _from_hub(address: str, staging: Path, folder: Path) -> list[str]:
 
 
 def _from_url(url: str, staging: Path, folder: Path) -> list[str]:
-    from huggingface_hub import get_session
-    from huggingface_hub.file_download import http_get
-
     name = url.rpartition("/")[2]
     if (folder / name).exists():
         return [name]

@@ -8,6 +8,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
+lazy from datasets import Features, Image, List, Value
+
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.progress import meter
 from analogyzoo.base.storage import new_folder
@@ -60,10 +64,6 @@ def write_parquet(
     generator: GeneratedBenchmark[Any], split: str, count: int, folder: Path, mark: dict[str, str]
 ) -> Iterator[None]:
     """With the columns of the Hub's mirrors. Every writer puts `mark` in its files, and yields after each puzzle."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-    from datasets import Features, Image, List, Value
-
     options = generator.options
     format = options.format._replace(size=max(PARQUET_SIDE, options.format.size))
     context = options.task.grid.context

@@ -13,6 +13,7 @@ from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.task import USUAL_GRIDS, PanelFormat, Task
 from analogyzoo.data import Batch, to_panels
+from analogyzoo.data.workers import START_METHOD
 from analogyzoo.datatools.dataset import Origin, undrawn
 
 UNEVEN = "these puzzles differ in their number of panels. Filter the data set, or use batch_size=1."
@@ -35,6 +36,8 @@ def create_loader(
         raise ZooError(f"a {type(model).__name__} has no `format`. Give it one, such as (80, 1) for 80 pixels in grey.")
     if isinstance(dataset, IterableDataset):
         options.pop("shuffle", None)  # its puzzles come at random anyway
+    if options.get("num_workers"):
+        options.setdefault("multiprocessing_context", START_METHOD)
     return DataLoader(undrawn(dataset), batch_size, collate_fn=Collator(PanelFormat(*format), labels), **options)
 
 

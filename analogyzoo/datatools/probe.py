@@ -1,9 +1,11 @@
 """A small network that learns to pick the answer from the choices alone."""
 
 import numpy as np
+lazy import torch
 
 from analogyzoo.base.statistics import best_choices, credit, distances
 from analogyzoo.data import Array
+lazy from analogyzoo.nn import mlp
 
 GREYS = 16
 STEPS = 200
@@ -26,10 +28,6 @@ def clues(choices: Array) -> Array:
 
 def learn_and_score(known: Array, answers: Array, unseen: Array, truth: Array) -> Array:
     """Fit to the clues `known`, and give the credit `[B]` earned on the clues `unseen`."""
-    import torch
-
-    from analogyzoo.nn import mlp
-
     mean = known.mean(axis=(0, 1))
     spread = known.std(axis=(0, 1)) + 1e-6
     train, test = (torch.from_numpy((each - mean) / spread) for each in (known, unseen))

@@ -5,7 +5,9 @@ from copy import copy
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any
+
+lazy from torch import nn
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.data.readers.index import INDEX_SUFFIXES
@@ -19,10 +21,7 @@ from analogyzoo.models.trained import TrainedModel
 from analogyzoo.recipe.loading import YAML_SUFFIXES, load_solver
 from analogyzoo.recipe.registry import Registry, installed
 
-if TYPE_CHECKING:
-    from torch import nn
-
-Scorable = Union[str, PathLike[str], TrainedModel, Solver, "nn.Module", PuzzleFunction]
+type Scorable = str | PathLike[str] | TrainedModel | Solver | nn.Module | PuzzleFunction
 
 
 def create_solver(solver: str, /, registry: Registry | None = None, **options: Any) -> Solver:

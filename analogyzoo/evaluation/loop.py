@@ -50,9 +50,7 @@ def _groups(solver: Solver, split: Split, records: dict[int, Record]) -> list[li
     return [group for alike in split.by_task(records).values() for group in in_batches(alike, solver.batch_size)]
 
 
-def _puzzles(
-    solver: Solver, split: Split, records: dict[int, Record], groups: list[list[int]]
-) -> Generator[Puzzles, None, None]:
+def _puzzles(solver: Solver, split: Split, records: dict[int, Record], groups: list[list[int]]) -> Generator[Puzzles]:
     with closing(_batches(solver, split, groups)) as batches:
         for indices, batch in zip(groups, batches, strict=True):
             yield Puzzles(split.task_of(indices[0]), [records[index] for index in indices], batch)
@@ -67,7 +65,7 @@ class _LabelledSplit:
         return self.split.batch(indices, self.labels)
 
 
-def _batches(solver: Solver, split: Split, groups: list[list[int]]) -> Generator[Batch[Array] | None, None, None]:
+def _batches(solver: Solver, split: Split, groups: list[list[int]]) -> Generator[Batch[Array] | None]:
     dataset = _LabelledSplit(split, solver.labels)
     workers = min(solver.workers, len(groups) // BATCHES_PER_WORKER)
     if not solver.needs_pixels:

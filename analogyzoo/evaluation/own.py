@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import torch
+lazy from torch import nn
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
@@ -15,9 +17,8 @@ from analogyzoo.data.benchmark import Benchmark
 from analogyzoo.evaluation.results import Subject
 from analogyzoo.evaluation.solver import Puzzles, Solver
 from analogyzoo.recipe.benchmarks import BenchmarkOptions
-
-if TYPE_CHECKING:
-    from torch import nn
+lazy from analogyzoo.base.hardware import describe_device
+lazy from analogyzoo.nn.module import ZooModule
 
 PuzzleFunction = Callable[[dict[str, Any]], Any]
 
@@ -62,11 +63,7 @@ class FunctionSolver(OwnCode):
 class ModuleSolver(OwnCode):
     """Calls it on uint8 panels `[B, P, channels, H, W]`, in its own `format` if it has one, for scores `[B, K]`."""
 
-    def __init__(self, module: "nn.Module") -> None:
-        import torch
-
-        from analogyzoo.nn.module import ZooModule
-
+    def __init__(self, module: nn.Module) -> None:
         self.module = module
         self.zoo_module = module if isinstance(module, ZooModule) else None
         self.name = self.zoo_module.name if self.zoo_module else type(module).__name__
@@ -82,8 +79,6 @@ class ModuleSolver(OwnCode):
         return f"'{self.name}' reads {readable} puzzles, and '{benchmark.name}' has {benchmark.task.grid}"
 
     def answer(self, puzzles: Puzzles) -> Array:
-        import torch
-
         panels = torch.as_tensor(puzzles.panels, device=self.device)
         with torch.no_grad(), self._in_eval_mode():
             scores = self.module(panels, puzzles.task.grid) if self.zoo_module else self.module(panels)
@@ -104,8 +99,6 @@ class ModuleSolver(OwnCode):
 
     @property
     def hardware(self) -> str:
-        from analogyzoo.base.hardware import describe_device
-
         return describe_device(self.device)
 
     @contextmanager

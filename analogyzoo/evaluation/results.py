@@ -3,19 +3,15 @@
 import html
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from analogyzoo.base.statistics import wilson_interval
 from analogyzoo.base.storage import Stored
 from analogyzoo.data.split import Record
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-K = TypeVar("K", str, tuple[str, str])
-
 
 Lapse = Literal["unreadable", "cut off", "refused"]
 """Why a reply names no choice."""
@@ -47,7 +43,7 @@ class Score(BaseModel):
     """Puzzles that trained the model or chose its weights."""
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome]) -> "Score":
+    def of(cls, outcomes: Sequence[Outcome]) -> Score:
         accuracy = sum(outcome.credit for outcome in outcomes) / len(outcomes)
         return Score(
             accuracy=accuracy,
@@ -131,10 +127,8 @@ class Result(Stored, Score):
         earned = [(answer in taken) / max(1, len(taken)) for answer, taken in self.predictions.values()]
         return earned or list(self.shares.values())
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self) -> DataFrame:
         """One row for each puzzle: its `id`, its `credit`, and if they are known its `answer` and the `prediction`."""
-        import pandas as pd
-
         table = pd.DataFrame({"id": list(self.predictions or self.shares), "credit": self.credits()})
         if self.predictions:
             table["answer"] = [answer for answer, _ in self.predictions.values()]
@@ -142,10 +136,8 @@ class Result(Stored, Score):
             table["prediction"] = pd.array(sole, dtype="Int64")
         return table
 
-    def slices_to_pandas(self) -> "DataFrame":
+    def slices_to_pandas(self) -> DataFrame:
         """One row for each value of each slice."""
-        import pandas as pd
-
         rows = [
             (name, slice_title(value), score.accuracy, *score.interval, score.count)
             for name, scores in self.slices.items()
@@ -225,7 +217,9 @@ def slice_title(value: str) -> str:
     return value or "(blank)"
 
 
-def _grouped(keys: Sequence[Iterable[K]], outcomes: Sequence[Outcome]) -> dict[K, list[Outcome]]:
+def _grouped[K: (str, tuple[str, str])](
+    keys: Sequence[Iterable[K]], outcomes: Sequence[Outcome]
+) -> dict[K, list[Outcome]]:
     groups = defaultdict(list)
     for own, outcome in zip(keys, outcomes, strict=True):
         for key in own:

@@ -14,6 +14,7 @@ from analogyzoo.evaluation.solver import Puzzles, Solver
 from analogyzoo.models.folder import ModelFolder
 from analogyzoo.models.trained import THUMBNAIL, TrainedModel
 from analogyzoo.recipe.benchmarks import BenchmarkOptions, FileOptions
+lazy from analogyzoo.base.hardware import default_workers, describe_device, keep_freed_memory
 
 SAMPLE = 32
 """How many puzzles of a split show whether it has colour, or whether it trained the model."""
@@ -28,8 +29,6 @@ class SavedModel(Solver):
 
     @cached_property
     def loaded(self) -> TrainedModel:
-        from analogyzoo.base.hardware import keep_freed_memory
-
         keep_freed_memory()
         return TrainedModel(self.folder)
 
@@ -47,8 +46,6 @@ class SavedModel(Solver):
         return f"'{self.name}' reads {readable} puzzles, and '{benchmark.name}' has {benchmark.task.grid}"
 
     def begin(self, benchmark: Benchmark, split: str, records: list[Record]) -> None:
-        from analogyzoo.base.hardware import default_workers
-
         self.workers = default_workers(self.loaded.device)
         if self.loaded.device.type != "cpu":  # a batch that trained fits easily without its gradients
             self.batch_size = min(256, max(Solver.batch_size, self.folder.recipe.train.batch_size))
@@ -83,8 +80,6 @@ class SavedModel(Solver):
 
     @property
     def hardware(self) -> str:
-        from analogyzoo.base.hardware import describe_device
-
         return describe_device(self.loaded.device)
 
     def has_met(self, benchmark: BenchmarkOptions, split: str, records: list[Record]) -> list[bool]:

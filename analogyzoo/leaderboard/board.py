@@ -57,7 +57,7 @@ class Cell(NamedTuple):
         """Each puzzle's, averaged over the seeds."""
         return list(map(fmean, zip(*(result.credits() for result in self.results), strict=True)))
 
-    def narrowed(self, name: str, value: str) -> "Cell":
+    def narrowed(self, name: str, value: str) -> Cell:
         """The same, for one value of one slice."""
         results = [
             result.model_copy(update={**dict(result.slices[name][value]), "total": 0, "predictions": {}, "shares": {}})

@@ -94,7 +94,7 @@ def build_leaderboard(
         else:
             cell_jobs.append(partial(_recipe_cell, jobs, name, load_recipe(recipe, overrides, registry), seeds, built))
 
-    rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, columns)))
+    rows = list(map(Row, told_apart(names, origins), jobs.run(cell_jobs, columns), strict=True))
     figures = [entry.value for entry in registry.entries("figure")] if published else []
     return merged(Leaderboard(columns, rows, figures, remark=remark), results, registry).ranked()
 

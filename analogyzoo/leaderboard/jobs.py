@@ -29,6 +29,8 @@ from analogyzoo.models.folder import ModelFolder
 from analogyzoo.recipe import Recipe, load_recipe
 from analogyzoo.recipe.options import SHARED
 from analogyzoo.recipe.registry import Registry
+lazy from analogyzoo.training import train
+lazy from analogyzoo.training.speed import estimate
 
 CellJob = Callable[[Column], Cell]
 
@@ -119,15 +121,11 @@ class Jobs:
             if self.planning:
                 self.untrained[run] = recipe
                 return Cell("to train")
-            from analogyzoo.training import train
-
             console.print(f"Training {name} on {recipe.benchmark.title} in {run}")
             train(recipe, run, resume=True, registry=self.registry)
         return self.score(SavedModel(ModelFolder.find(run, self.registry)), column)
 
     def _announce(self) -> None:
-        from analogyzoo.training.speed import estimate
-
         estimates = {}
         seconds = 0.0
         size = 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.trees import flatten
@@ -14,10 +14,8 @@ from analogyzoo.recipe.identity import effective_settings
 from analogyzoo.recipe.loading import recipe_as_stated
 from analogyzoo.recipe.registry import Registry
 
-B = TypeVar("B", bound=Board)
 
-
-def merged(board: B, paths: Sequence[str | PathLike[str]], registry: Registry) -> B:
+def merged[B: Board](board: B, paths: Sequence[str | PathLike[str]], registry: Registry) -> B:
     """A result joins the column that was scored on the very same puzzles, and the row of its model or its seeds."""
     files: list[Path | None] = [None] * len(board.rows)  # the one that opened each row
     for file, result in _read(paths):

@@ -1,14 +1,12 @@
 """The leaderboard that users hold: its figures, and every form that it can be written in."""
 
-from typing import TYPE_CHECKING
-
 from rich.console import Console
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from analogyzoo.leaderboard import formats
 from analogyzoo.leaderboard.board import Board
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+lazy from analogyzoo.leaderboard.page import page, table
 
 TEXT_WIDTH = 120
 
@@ -16,10 +14,8 @@ TEXT_WIDTH = 120
 class Leaderboard(Board):
     """With `detail`, a table shows intervals, sizes and training times, and spells out its marks."""
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self) -> DataFrame:
         """One row for each cell, and then for each published figure."""
-        import pandas as pd
-
         return pd.DataFrame(formats.records(self))
 
     def to_csv(self) -> str:
@@ -36,8 +32,6 @@ class Leaderboard(Board):
 
     def to_html(self, detail: bool = False) -> str:
         """A whole page, with charts and example mistakes."""
-        from analogyzoo.leaderboard.page import page
-
         return page(self, detail)
 
     def __str__(self) -> str:
@@ -50,6 +44,4 @@ class Leaderboard(Board):
         return f"<Leaderboard of {len(self.rows)} rows and {len(self.columns)} columns>"
 
     def _repr_html_(self) -> str:
-        from analogyzoo.leaderboard.page import table
-
         return table(self)

@@ -58,7 +58,7 @@ def sweep(
     built = [load_benchmark(each, registry=registry).build() for each in benchmarks or own.values()]
     columns = columns_of(built)
     cells = jobs.run(list(cell_jobs.values()), columns)
-    return Leaderboard(columns, list(map(Row, cell_jobs, cells)), chosen_on_validation=True).ranked()
+    return Leaderboard(columns, list(map(Row, cell_jobs, cells, strict=True)), chosen_on_validation=True).ranked()
 
 
 def _first_of_each_style(recipe: Recipe) -> list[BenchmarkOptions]:

@@ -12,6 +12,7 @@ from analogyzoo.recipe.loading import Overrides, recipe_from
 from analogyzoo.recipe.registry import Registry
 from analogyzoo.recipe.training import OPERATIONAL
 from analogyzoo.recipe.yaml import read_yaml
+lazy from analogyzoo.training.cost import training_gflops
 
 OWN_TRAINING = ("optimizer", "seed", "precision", "compile", *OPERATIONAL)
 """What a design may set under `train`."""
@@ -39,7 +40,10 @@ class Track:
 
     @property
     def summary(self) -> str:
-        return f"Each design trained once, on all the columns together, for {self.teraflops:g} TFLOP."
+        summary = f"Each design trained once, on all the columns together, for {self.teraflops:g} TFLOP."
+        trained = {path.name.partition("--")[0] for path in self.results}
+        missing = [name for name in self.designs if name not in trained]
+        return f"{summary} No results come with {', '.join(missing)}; --recipe NAME trains one." if missing else summary
 
     @property
     def results(self) -> list[Path]:
@@ -52,8 +56,6 @@ class Track:
 
     def entry(self, design: str | PathLike[str], overrides: Overrides = ()) -> Recipe:
         """The recipe that trains a design under this protocol, for as many steps as the budget pays for."""
-        from analogyzoo.training.cost import training_gflops
-
         self._check(overrides)
         recipe = self._under_protocol(load_recipe(self.designs.get(str(design), design), overrides, self.registry))
         steps = int(1000 * self.teraflops / (training_gflops(recipe, self.registry) * recipe.train.batch_size))

@@ -23,7 +23,7 @@ class Provenance(BaseModel):
     """For each style of puzzle that it trained on, the rules that all those puzzles left out."""
 
     @classmethod
-    def of(cls, source: BenchmarkOptions) -> "Provenance":
+    def of(cls, source: BenchmarkOptions) -> Provenance:
         return cls(
             official=[] if source.generated else [source.title],
             generated=[source.title] if source.generated else [],
@@ -31,7 +31,7 @@ class Provenance(BaseModel):
         )
 
     @classmethod
-    def joined(cls, parts: Iterable["Provenance"]) -> "Provenance":
+    def joined(cls, parts: Iterable[Provenance]) -> Provenance:
         whole = cls()
         for part in parts:
             whole.official = sorted({*whole.official, *part.official})

@@ -8,6 +8,8 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+lazy from huggingface_hub import snapshot_download
+
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.storage import file_digest, replacing
 from analogyzoo.models.card import Card, Provenance
@@ -33,7 +35,7 @@ class ModelFolder:
     card: Card
 
     @classmethod
-    def find(cls, model: str | PathLike[str], registry: Registry | None = None) -> "ModelFolder":
+    def find(cls, model: str | PathLike[str], registry: Registry | None = None) -> ModelFolder:
         """Open a bundled model by its name, a folder that `train` wrote, or a model on the Hub by its id."""
         registry = registry or installed()
         bundled = registry.models()
@@ -90,8 +92,6 @@ def write_seen(folder: Path, contents: Iterable[str]) -> None:
 
 def _downloaded(hub_id: str) -> Path:
     """Only the files of a model folder are fetched, whatever else the repository holds."""
-    from huggingface_hub import snapshot_download
-
     try:
         endpoint = os.environ.get("HF_ENDPOINT")
         return Path(snapshot_download(hub_id, allow_patterns=[RECIPE, WEIGHTS, CARD, SEEN], endpoint=endpoint))

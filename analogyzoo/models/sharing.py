@@ -5,20 +5,21 @@ from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+lazy from huggingface_hub import HfApi
+
 from analogyzoo.base.errors import ZooError
 from analogyzoo.base.storage import new_folder, write_text
 from analogyzoo.models.card import model_card
 from analogyzoo.models.folder import CARD, HUB_ID, METRICS, README, RECIPE, SEEN, WEIGHTS, ModelFolder
 from analogyzoo.recipe import to_yaml
 from analogyzoo.recipe.registry import Registry
+lazy from analogyzoo.nn.weights import read_tensors, write_tensors
 
 
 def export(
     model: str | PathLike[str], out: str | PathLike[str], half: bool = False, registry: Registry | None = None
 ) -> Path:
     """Copy `model` without its optimiser and without any path of this machine. `half` stores float16."""
-    from analogyzoo.nn.weights import read_tensors, write_tensors
-
     source = ModelFolder.find(model, registry)
     out = Path(out).expanduser()
     tensors, _ = read_tensors(source.path / WEIGHTS)
@@ -41,8 +42,6 @@ def push(
     model: str | PathLike[str], hub_id: str, public: bool = False, half: bool = False, registry: Registry | None = None
 ) -> str:
     """Upload what `export` writes to the Hub, and return its address. The token is the Hub library's own."""
-    from huggingface_hub import HfApi
-
     if not HUB_ID.fullmatch(hub_id):
         raise ZooError(f"'{hub_id}' is not a Hub id. Write OWNER/NAME.")
     with TemporaryDirectory() as scratch:

@@ -3,16 +3,14 @@
 import base64
 import html
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from PIL.Image import Image
+lazy import pandas as pd
+lazy from pandas import DataFrame
 
 from analogyzoo.data.drawing import draw_puzzle
 from analogyzoo.data.images import to_png
 from analogyzoo.data.split import Question
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -38,10 +36,8 @@ class Solution:
         captions = [f"{name}: {probability:.1%}" for name, probability in zip(names, self.probabilities, strict=True)]
         return draw_puzzle(self.question, captions, self.answer)
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self) -> DataFrame:
         """One row for each choice."""
-        import pandas as pd
-
         names = list(self.question.names) or None
         return pd.DataFrame({"name": names, "score": self.scores, "probability": self.probabilities})
 

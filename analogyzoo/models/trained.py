@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import torch
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.base.errors import ZooError
@@ -19,18 +19,15 @@ from analogyzoo.data.split import Question
 from analogyzoo.models.folder import ModelFolder
 from analogyzoo.models.solution import Solution
 from analogyzoo.recipe.registry import Registry, installed
-
-if TYPE_CHECKING:
-    from analogyzoo.nn.module import ZooModule
+lazy from analogyzoo.base.hardware import best_device
+lazy from analogyzoo.models.loading import load_network
+lazy from analogyzoo.nn.module import ZooModule
 
 THUMBNAIL = PanelFormat(32, 3)
 
 
 class TrainedModel:
     def __init__(self, folder: ModelFolder, registry: Registry | None = None) -> None:
-        from analogyzoo.base.hardware import best_device
-        from analogyzoo.models.loading import load_network
-
         self.folder = folder
         self.registry = registry or installed()
         self.device = best_device()
@@ -45,8 +42,6 @@ class TrainedModel:
 
         A model that reads several grids must be told which one the puzzles have.
         """
-        import torch
-
         networks = self.network.networks
         if grid is None and len(networks) == 1:
             grid = self.network.grid
@@ -56,11 +51,8 @@ class TrainedModel:
             return networks[grid].scores(torch.as_tensor(panels, device=self.device)).cpu().numpy()
 
     @cached_property
-    def module(self) -> "ZooModule":
+    def module(self) -> ZooModule:
         """A copy of the weights as an `nn.Module`, to fine-tune or to take apart. This model stays as it was saved."""
-        from analogyzoo.models.loading import load_network
-        from analogyzoo.nn.module import ZooModule
-
         folder = self.folder
         return ZooModule(load_network(folder), folder.recipe, folder.name, folder.card.provenance.pretrained).eval()
 

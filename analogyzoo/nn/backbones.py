@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+lazy import timm
 
 from analogyzoo.base.errors import ZooError, unknown
 from analogyzoo.base.task import PanelFormat
@@ -53,8 +54,6 @@ class BackboneEncoder(Encoder):
 
 def create_backbone(options: BackboneOptions, pretrained: bool) -> Any:
     """The timm model without its classifier, built for panels of `options.size`."""
-    import timm
-
     name = options.backbone
     # A name with a source, such as `hf-hub:`, would let a recipe choose what to download.
     if ":" in name or not timm.is_model(name):

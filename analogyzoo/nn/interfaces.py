@@ -48,7 +48,7 @@ class Features:
     """Each `[B, ...]`, for losses and figures."""
 
     @classmethod
-    def pooled(cls, grid: Grid, vectors: Tensor, **extras: Tensor) -> "Features":
+    def pooled(cls, grid: Grid, vectors: Tensor, **extras: Tensor) -> Features:
         """One 1 x 1 map named `vector`, from `[B, N + K, D]`."""
         return cls(grid, {"vector": vectors[..., None, None]}, extras)
 

@@ -25,7 +25,7 @@ class BenchmarkOptions(Component):
     test_only: ClassVar[bool] = False
     scored_split: ClassVar[str] = "test"
 
-    mix: list[SerializeAsAny["BenchmarkOptions"]] = Field(default_factory=list)
+    mix: list[SerializeAsAny[BenchmarkOptions]] = Field(default_factory=list)
     """Further benchmarks to train and validate on, of any grid."""
     weight: PositiveFloat = 1.0
     """Its share of training puzzles, relative to the others in the mix."""
@@ -51,7 +51,7 @@ class BenchmarkOptions(Component):
         """With the options filled in that only its data can tell. Validation never calls this, and saving does."""
         return self
 
-    def withholding_like(self, other: "BenchmarkOptions") -> Self:
+    def withholding_like(self, other: BenchmarkOptions) -> Self:
         """Its options for a mix with `other`, a benchmark of the same style whose regime it must keep."""
         return self
 

@@ -33,7 +33,7 @@ class Published(NamedTuple):
     source: str
 
     @classmethod
-    def read(cls, path: Path) -> Iterator["Published"]:
+    def read(cls, path: Path) -> Iterator[Published]:
         """From a CSV with `model`, `supervision`, `source`, and a column of percentages for each benchmark."""
         with path.open(encoding="utf-8", newline="") as file:
             for row in csv.DictReader(file):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -19,7 +19,6 @@ from analogyzoo.recipe.schema import Recipe
 from analogyzoo.recipe.yaml import MAX_DEPTH, format_yaml, parse_yaml, read_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
-T = TypeVar("T", bound=Options)
 Overrides = Iterable[str] | Mapping[str, Any]
 
 
@@ -151,7 +150,7 @@ def _split(override: str) -> tuple[str, str]:
     return key, text
 
 
-def _validate(schema: type[T], layers: list[Layer], reading: Reading) -> T:
+def _validate[T: Options](schema: type[T], layers: list[Layer], reading: Reading) -> T:
     settings: dict[str, Any] = {}
     for layer in layers:
         try:

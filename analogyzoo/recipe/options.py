@@ -32,7 +32,7 @@ class Reading(NamedTuple):
     """A saved recipe is a record of how a model was trained, and is taken as it stands."""
 
     @classmethod
-    def of(cls, info: ValidationInfo) -> "Reading":
+    def of(cls, info: ValidationInfo) -> Reading:
         return info.context or cls(installed())
 
 
@@ -126,7 +126,7 @@ class Component(Options):
         """What its code assumes of one benchmark's puzzles, such as their slots. Every score then shows it."""
         return None
 
-    def family(self) -> list["Component"]:
+    def family(self) -> list[Component]:
         """This component and all those nested in its options."""
         nested = [item for _, value in self for item in _options_in(value) if isinstance(item, Component)]
         return [self, *(member for item in nested for member in item.family())]

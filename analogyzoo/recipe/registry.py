@@ -41,7 +41,7 @@ class Registry:
         self._entries: dict[str, dict[str, Registration]] = defaultdict(dict)
 
     @classmethod
-    def discover(cls) -> "Registry":
+    def discover(cls) -> Registry:
         """Load the `analogyzoo` entry points. A plugin that fails is noted, and the rest carry on."""
         registry = cls()
         for point in sorted(entry_points(group="analogyzoo"), key=lambda point: point.name):

@@ -15,7 +15,7 @@ class Plan(NamedTuple):
     schedule: Schedule
 
     @classmethod
-    def of(cls, train: Train, epoch: int) -> "Plan":
+    def of(cls, train: Train, epoch: int) -> Plan:
         """`epoch` is the number of steps in one."""
         durations = train.steps, train.validate_every or train.steps, train.checkpoint_every, train.schedule.every
         steps, validate_every, checkpoint_every, decay_every = (in_steps(each, epoch) for each in durations)

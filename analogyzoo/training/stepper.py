@@ -65,7 +65,7 @@ class Stepper:
     def format_for(self, benchmark: Benchmark) -> PanelFormat:
         return self.learner.model.networks[benchmark.options.task.grid].encoder.format
 
-    def passes(self, first_step: int) -> Generator[Pass, None, None]:
+    def passes(self, first_step: int) -> Generator[Pass]:
         """On the device. Close it to end the workers."""
         accumulation = self.options.accumulation
         numbers = range(first_step * accumulation, self.plan.steps * accumulation)

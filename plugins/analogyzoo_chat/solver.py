@@ -134,5 +134,5 @@ class ChatSolver(Solver):
 def _kept(file: Path) -> Reply | None:
     try:
         return Reply(**json.loads(file.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None

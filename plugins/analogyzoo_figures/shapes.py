@@ -68,7 +68,7 @@ class Shape:
             _difference(self.mask, mask) > ASYMMETRIC for mask in masks[1:8]
         )
 
-    def differs_from(self, other: "Shape", in_every_pose: bool) -> bool:
+    def differs_from(self, other: Shape, in_every_pose: bool) -> bool:
         masks = other.posed_masks if in_every_pose else [other.mask]
         return all(_difference(self.mask, mask) > DISTINCT for mask in masks)
 

@@ -61,7 +61,7 @@ class PanelState(NamedTuple):
     copies: int = 1
     tint: str | None = None
 
-    def after(self, change: Change) -> "PanelState":
+    def after(self, change: Change) -> PanelState:
         matrix = self.matrix
         for domain in (REFLECT, ROTATION, RESIZING):
             if domain in change:

@@ -114,7 +114,7 @@ def asymmetry(ink: Array) -> float:
 
     def turned(angle: int) -> Array:
         matrix = cv2.getRotationMatrix2D(centre.tolist(), angle, 1)
-        matrix[:, 2] += (side - 1) / 2 - centre
+        matrix[:, 2] = matrix[:, 2] + ((side - 1) / 2 - centre)
         return cv2.warpAffine(small, matrix, (side, side))
 
     quarters = [np.rot90(picture, turns) for picture in (turned(0), turned(45)) for turns in range(4)]

@@ -36,7 +36,7 @@ def draw_panel(canvas: Array, sprite: Sprite, state: PanelState, zoom: float, co
     small = sprite.shrunk(*sides.tolist())
     tinted = cv2.transform(small, _tinting(state.tint)) if state.tint else cv2.cvtColor(small, cv2.COLOR_RGBA2RGB)
     placed = cv2.warpAffine(tinted, np.column_stack([linear, shift]), (cell, cell))
-    planes = np.invert(cv2.split(placed))
+    planes = np.invert(np.asarray(cv2.split(placed), np.uint8))
     for copy in range(state.copies):
         top, left = (place * size // columns for place in divmod(copy, columns))
         canvas[:, top : top + cell, left : left + cell] = planes

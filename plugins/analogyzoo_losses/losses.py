@@ -1,7 +1,5 @@
 """The wrong choices of a puzzle are its only negatives."""
 
-from typing import Generic, TypeVar
-
 import torch.nn.functional as F
 from torch import Tensor
 
@@ -9,10 +7,8 @@ from analogyzoo.data import Batch
 from analogyzoo.nn import Features, Loss, ModelSpec, Verdict
 from analogyzoo_losses import BinaryCrossEntropy, Contrastive, CrossEntropy, Triplet
 
-T = TypeVar("T")
 
-
-class _Plain(Loss, Generic[T]):
+class _Plain[T](Loss):
     def __init__(self, options: T, model: ModelSpec) -> None:
         super().__init__()
         self.options = options

@@ -64,7 +64,10 @@ class PgmGenerator(GeneratedBenchmark[Matrix]):
         triples = np.zeros((len(puzzles), MOST_TRIPLES, len(BITS)))
         for bits, puzzle in zip(triples, puzzles, strict=True):
             bits[: len(puzzle.triples)] = [[name in triple for name in BITS] for triple in puzzle.triples]
-        labels = {"meta_target": triples.max(axis=1, keepdims=True), "triples": triples.reshape(len(puzzles), 1, -1)}
+        labels: dict[str, Array] = {
+            "meta_target": triples.max(axis=1, keepdims=True),
+            "triples": triples.reshape(len(puzzles), 1, -1),
+        }
         for aspect, cells in _stacked(puzzles).items():
             name, label = SET_LABELS[aspect]
             labels[name] = cells[..., None] >> np.arange(label.size) & 1

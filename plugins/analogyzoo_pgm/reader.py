@@ -64,7 +64,7 @@ class PgmReader(ArrayBenchmark):
             raise ZooError(f"`{TRIPLES}` should have up to 4 rows of 12 bits, not the shape {stored.shape}")
         triples = np.zeros((MOST_TRIPLES, len(BIT_NAMES)), bool)
         triples[: len(stored)] = stored
-        slices = slices_of(BIT_NAMES[triples.any(axis=0)].tolist(), count=triples.any(axis=1).sum())
+        slices = slices_of(BIT_NAMES[triples.any(axis=0)].tolist(), count=int(triples.any(axis=1).sum()))
         return slices, {"meta_target": triples.max(axis=0, keepdims=True), "triples": triples.reshape(1, -1)}
 
     def rules(self, labels: dict[str, Array]) -> dict[str, str]:

@@ -12,6 +12,10 @@ from typing import Any
 import cv2
 import numpy as np
 from PIL import Image
+lazy import matplotlib
+lazy from matplotlib.backends.backend_agg import FigureCanvasAgg
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.patches import Circle
 
 from analogyzoo.data import Array, to_panels
 from analogyzoo.plugin import PanelFormat
@@ -39,8 +43,6 @@ ABSENT = -1
 @contextmanager
 def matplotlib_defaults() -> Iterator[None]:
     """A user's own style must not change the puzzles."""
-    import matplotlib
-
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
         yield
@@ -110,8 +112,6 @@ def _line_weights(kind: int, side: int, resize: str) -> Array:
 @cache
 @matplotlib_defaults()
 def _line_covers() -> list[Array]:
-    from matplotlib.patches import Circle
-
     covers = []
     for line in [*LINES, None]:
         axes = _blank_axes(SIDE, SIDE, "black")
@@ -148,16 +148,12 @@ def _shapes_on(ground: str, fill: str) -> Array:
 
 
 def _blank_axes(width: int, height: int, ground: str) -> Any:
-    from matplotlib.figure import Figure
-
     axes = Figure((width / DPI, height / DPI), DPI, facecolor=ground).add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(0, 1))
     axes.set_axis_off()
     return axes
 
 
 def _pixels(axes: Any) -> Array:
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
     canvas = FigureCanvasAgg(axes.figure)
     canvas.draw()
     return np.asarray(canvas.buffer_rgba())[..., 0].astype(np.float32) / 255

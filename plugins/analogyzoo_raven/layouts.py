@@ -35,7 +35,7 @@ class Part(NamedTuple):
     looks: tuple[tuple[int, ...], ...]
     """`looks[attribute][n]` is the level of the shape in `slots[n]`."""
 
-    def with_look(self, attribute: int, levels: tuple[int, ...]) -> "Part":
+    def with_look(self, attribute: int, levels: tuple[int, ...]) -> Part:
         return Part(self.slots, (*self.looks[:attribute], levels, *self.looks[attribute + 1 :]))
 
 

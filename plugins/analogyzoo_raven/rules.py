@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from math import isnan
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from analogyzoo_raven.layouts import ASPECTS, COLOUR, RULED, SIZE, TYPE, Component, Part
 
-T = TypeVar("T")
 Slots = tuple[int, ...]
 RULE_NAMES = CONSTANT, PROGRESSION, ARITHMETIC, DISTRIBUTE = (
     "constant",
@@ -114,14 +113,14 @@ def fill(random: Random, component: Component, rules: Rules) -> list[Part]:
             looks.append(drawn if rules.rebuilt else _thrice(drawn))
             continue
         looks.append([(level,) * len(slots) for level, slots in zip(shared, places, strict=True)])
-    return list(map(Part, places, zip(*looks, strict=True)))
+    return list(map(Part, places, zip(*looks, strict=True), strict=True))
 
 
-def _thrice(firsts: Sequence[T]) -> list[T]:
+def _thrice[T](firsts: Sequence[T]) -> list[T]:
     return [first for first in firsts for _ in range(3)]
 
 
-def _distribute(random: Random, three: Sequence[T]) -> list[T]:
+def _distribute[T](random: Random, three: Sequence[T]) -> list[T]:
     x, y, z = three
     return [x, y, z, y, z, x, z, x, y] if random.random() < 0.5 else [x, y, z, z, x, y, y, z, x]
 

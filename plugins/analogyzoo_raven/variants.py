@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+lazy from scipy.special import bdtr, bdtrc
 
 from analogyzoo.data import Array, Puzzle, blind_vote, to_panels
 from analogyzoo.plugin import PanelFormat
@@ -36,8 +37,6 @@ def by_description(asked: RavenFamily, xml: bytes | None) -> str | None:
 
 
 def by_choices(asked: RavenFamily, sample: Sequence[Puzzle]) -> str | None:
-    from scipy.special import bdtr, bdtrc  # the binomial distribution's two tails
-
     if not sample:
         return None
     choices = np.stack([to_panels(puzzle.panels[8:], PanelFormat(40, 1)) for puzzle in sample])

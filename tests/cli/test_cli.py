@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -56,3 +58,8 @@ def test_a_mistake_exits_with_its_cause(cli, arguments, message, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     status, _, err = cli(*arguments)
     assert status == 1 and message in err
+
+
+def test_a_command_that_loads_timm_ends_quietly():
+    done = subprocess.run([sys.executable, "-m", "analogyzoo", "show", "paired-vit-small"], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

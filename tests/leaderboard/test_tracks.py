@@ -65,8 +65,10 @@ def test_what_the_track_fixes_cannot_be_changed(track):
 
 def test_only_the_users_row_is_trained(track, tmp_path):
     (track.folder / "track.yaml").write_text(format_yaml(PROTOCOL | {"benchmarks": ["raven-synth"]}))
+    assert "No results come with first" in track.summary
     build_leaderboard(recipes=["first"], track="toy", out=tmp_path / "ours", registry=track.registry)
     shutil.copytree(tmp_path / "ours" / "results", track.folder / "results")
+    assert "No results" not in track.summary
     mine = to_file(tiny_recipe({"train.optimizer.lr": 0.01}), tmp_path / "mine.yaml")
     board = build_leaderboard(recipes=[mine], track="toy", out=tmp_path / "theirs", registry=track.registry)
     assert [run.name for run in (tmp_path / "theirs" / "runs").glob("*/*")] == ["mine"]

@@ -57,7 +57,7 @@ def test_every_combination_trains_a_step_with_every_loss_or_is_refused(benchmark
     before = [parameter.clone() for parameter in learner.model.encoder.parameters()]
     sum(values).backward()
     optimizer.step()
-    assert not all(map(torch.equal, before, learner.model.encoder.parameters()))
+    assert not all(map(torch.equal, before, learner.model.encoder.parameters(), strict=True))
     # A parameter without a gradient would stop multi-process training.
     assert [name for name, p in learner.named_parameters() if p.requires_grad and p.grad is None] == []
 

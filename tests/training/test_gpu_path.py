@@ -33,7 +33,7 @@ def test_every_benchmarks_options_can_be_sent_to_a_worker(name):
 def test_workers_start_without_fork_and_change_nothing(tmp_path):
     vap = {"name": "vap/interpolation", "path": str(write_vap(tmp_path))}
     recipe = to_file(tiny_recipe({"benchmark.mix": ["kiva-synth", vap]}), tmp_path / "recipe.yaml")
-    spawning = "import multiprocessing as m, analogyzoo.cli as c; m.set_start_method('spawn'); c.main()"
+    spawning = "import analogyzoo.data.workers as w, analogyzoo.cli as c; w.START_METHOD = 'spawn'; c.main()"
     arguments = ["train", recipe, "train.workers=1", "--out", tmp_path / "workers"]
     subprocess.run([sys.executable, "-c", spawning, *arguments], check=True, timeout=300)
     runs = tmp_path / "workers", train(recipe, tmp_path / "alone")
@@ -50,15 +50,15 @@ def test_workers_follow_the_cores_that_are_allowed(monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: 64)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
     assert hardware.default_workers(torch.device("cuda")) == 0
-    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    monkeypatch.setattr(hardware, "cpu_count", lambda: 8)
     monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
     assert hardware.default_workers(torch.device("cuda")) == 3
 
 
-@pytest.mark.parametrize(("threads", "start", "workers"), [(2, "fork", 1), (1, "fork", 0), (8, "spawn", 0)])
-def test_a_cpu_trains_with_a_loader_process_where_that_is_free(threads, start, workers, monkeypatch):
+@pytest.mark.parametrize(("threads", "system", "workers"), [(2, "linux", 1), (1, "linux", 0), (8, "darwin", 0)])
+def test_a_cpu_trains_with_a_loader_process_where_that_is_free(threads, system, workers, monkeypatch):
     monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
-    monkeypatch.setattr("multiprocessing.get_start_method", lambda allow_none: start)
+    monkeypatch.setattr(sys, "platform", system)
     assert hardware.training_workers(torch.device("cpu")) == workers
 
 

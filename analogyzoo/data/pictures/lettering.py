@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import ImageFont
+lazy import cv2
 
 from analogyzoo.base.arrays import Array
 from analogyzoo.data.pictures.marks import Box, Mark, Page
@@ -108,11 +109,9 @@ def _marks_near(page: Page, centre: complex, height: float) -> list[Mark]:
 
 def _shape(grey: Array) -> Array:
     """A glyph stretched to one size and blurred, as a unit vector. The product of two is their correlation."""
-    import cv2
-
     ink = np.pad(cv2.resize(255 - grey.astype(np.float32), (12, 16), interpolation=cv2.INTER_AREA), 1)
     ink = cv2.GaussianBlur(ink, (5, 5), 1).flatten()
-    ink -= ink.mean()
+    ink = ink - ink.mean()
     return ink / (np.linalg.norm(ink) + 1e-6)
 
 

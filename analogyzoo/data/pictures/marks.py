@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL.Image import Image
+lazy import cv2
 
 from analogyzoo.base.arrays import Array
 
@@ -23,7 +24,7 @@ class Box(NamedTuple):
     bottom: float
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
+    def around(cls, boxes: Iterable[Box]) -> Box:
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -52,7 +53,7 @@ class Box(NamedTuple):
         """Where it starts and ends across (0) or down (1)."""
         return self[axis], self[axis + 2]
 
-    def grown(self, by: float) -> "Box":
+    def grown(self, by: float) -> Box:
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     def holds(self, point: complex) -> bool:
@@ -74,8 +75,6 @@ class Page:
     """A picture on white paper."""
 
     def __init__(self, picture: Image) -> None:
-        import cv2
-
         self.picture = picture
         self.box = Box(0, 0, *picture.size)
         self.grey = np.asarray(picture.convert("L"))
@@ -110,7 +109,7 @@ class Page:
         reach = 1 + round(0.012 * mark.box.size)  # a scan is never quite straight
         return all(is_line(side) for lines in (mask, mask.T) for side in (lines[:reach], lines[-reach:]))
 
-    def without(self, marks: Iterable[Mark]) -> "Page":
+    def without(self, marks: Iterable[Mark]) -> Page:
         picture = self.picture.copy()
         for mark in marks:
             left, top, right, bottom = map(round, mark.box.grown(1))

@@ -38,7 +38,7 @@ def tidied(context: Sequence[Image.Image], choices: Sequence[Image.Image]) -> li
         smallest = 0.7 if _are_alike(pages, frames) else 0.92
         own = frames[start:end]
         if _are_alike(pages[start:end], own) and own[0] and own[0].box.size > smallest * pages[start].box.size:
-            panels[start:end] = map(_inside, pages[start:end], filter(None, own))
+            panels[start:end] = map(_inside, pages[start:end], filter(None, own), strict=True)
     return [squared(panel) for panel in panels]
 
 

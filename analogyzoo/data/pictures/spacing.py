@@ -26,7 +26,7 @@ class Steps(NamedTuple):
     """How far they would then reach."""
 
     @classmethod
-    def of(cls, groups: list[Span], pitch: float) -> "Steps":
+    def of(cls, groups: list[Span], pitch: float) -> Steps:
         start = min(low - place * pitch for place, (low, _) in enumerate(groups))
         end = max(high - place * pitch for place, (_, high) in enumerate(groups))
         return cls(len(groups), pitch, start, end - start)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from joblib import cpu_count
 
 from analogyzoo.base.cache import cache_folder
 from analogyzoo.base.errors import NoData, WrongData, ZooError
@@ -168,8 +169,6 @@ class FileBenchmark(Benchmark):
 
     def _convert(self, entries: list[Entry], format: PanelFormat, done: Container[str]) -> Iterator[TableRow]:
         """Reads to the end after a fault, so that one error can name every bad file."""
-        from joblib import cpu_count
-
         sample = (self._parsed(entry, contents, []) for entry, contents in self.load(entries, []))
         self.vet(entries[0].split, filter(None, sample))
         faults: list[str] = []

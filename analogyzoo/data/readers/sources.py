@@ -29,7 +29,7 @@ class Source(ABC):
         self.path = path
 
     @staticmethod
-    def at(path: Path) -> "Source":
+    def at(path: Path) -> Source:
         if path.is_dir():
             return Folder(path)
         if not path.exists():
