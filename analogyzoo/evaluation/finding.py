@@ -55,7 +55,7 @@ def _held(model: object) -> Solver:
 def _named(model: str | PathLike[str], registry: Registry) -> Solver:
     """A registered solver or a YAML file of its options, a file of answers or of grades, or a saved model."""
     path = Path(model).expanduser()
-    if model in registry.components("solver") or (path.suffix in YAML_SUFFIXES and path.is_file()):
+    if model in registry.components("solver") or (path.suffix.lower() in YAML_SUFFIXES and path.is_file()):
         return create_solver(str(model), registry)
     if path.exists() and model not in registry.models():
         suffix = "/" if path.is_dir() else path.suffix.lower()

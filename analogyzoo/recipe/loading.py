@@ -67,7 +67,7 @@ def load_benchmark(
     """Resolve `NAME`, `NAME=PATH` or a YAML file of its options, then apply overrides of them."""
     if isinstance(benchmark, BenchmarkOptions):
         first = Layer(benchmark.name, benchmark.model_dump(mode="json"))
-    elif benchmark.endswith(YAML_SUFFIXES) and "=" not in benchmark:
+    elif benchmark.lower().endswith(YAML_SUFFIXES) and "=" not in benchmark:
         first = Layer(benchmark, _mapping(Path(benchmark).expanduser(), benchmark))
     else:
         name, _, path = benchmark.partition("=")
@@ -77,7 +77,9 @@ def load_benchmark(
 
 def load_solver(solver: str, overrides: Overrides = (), registry: Registry | None = None) -> SolverOptions:
     """Resolve a solver's name, or a YAML file of its options, then apply overrides of them."""
-    settings = _mapping(Path(solver).expanduser(), solver) if solver.endswith(YAML_SUFFIXES) else {"name": solver}
+    settings = (
+        _mapping(Path(solver).expanduser(), solver) if solver.lower().endswith(YAML_SUFFIXES) else {"name": solver}
+    )
     if "name" not in settings:
         raise ZooError(f"{solver} names no solver. If it is a recipe, train it, or give it as --recipe.")
     return _validate(
@@ -109,7 +111,7 @@ def _locate(name: str, folder: Path, registry: Registry) -> Path:
         return shipped[name]
     if path.is_file():
         return path
-    if path.suffix in YAML_SUFFIXES or len(Path(name).parts) > 1:
+    if path.suffix.lower() in YAML_SUFFIXES or len(Path(name).parts) > 1:
         raise ZooError(f"there is no recipe file at {path}.")
     raise ZooError(unknown("recipe", name, shipped))
 

@@ -1,18 +1,18 @@
 """The runs in KiVA's own `model_data`: one CSV for each concept, with a row for each repeat of each trial."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from analogyzoo.data import read_index
 from analogyzoo.evaluation import Grade, Grades
 from analogyzoo.plugin import ZooError
 from analogyzoo_kiva.trial_names import CHILDREN_CONCEPT, CONCEPT
 
-HEADING = re.compile(rb'(\xef\xbb\xbf)?"?Variation"?,"?Regeneration\b')
-GRADE_COLUMNS = ("MCResponse#3", "Score")
+HEADING = re.compile(rb"(?im)^(?=.*\bvariation\b).*\bregeneration\b")
+GRADE_COLUMNS = ("mcresponse#3", "score")
 """The third question is the analogy. Runs that ask only that one call its grade `Score`."""
-GRADES = {"1": True, "1.0": True, "0": False, "0.0": False, "Null": None, "": None}
+GRADES = {"1": True, "1.0": True, "0": False, "0.0": False, "null": None, "": None}
 
 
 def read_run(path: Path) -> Grades | None:
@@ -35,25 +35,19 @@ def read_run(path: Path) -> Grades | None:
 
 def _is_of_a_run(file: Path) -> bool:
     with file.open("rb") as opened:
-        return bool(HEADING.match(opened.read(64)))
+        return bool(HEADING.search(opened.read(1024)))
 
 
 def _grades(file: Path) -> Iterator[Grade]:
     concept = re.fullmatch(CONCEPT, file.stem)
     if not concept or not re.fullmatch(r"[\w.+-]+", file.stem):
         raise ZooError(f"{file} should be named for its concept, as ReflectX.csv is.")
-    with file.open(encoding="utf-8-sig", errors="replace", newline="") as opened:
-        rows = csv.DictReader(opened)
-        column = next((name for name in GRADE_COLUMNS if name in (rows.fieldnames or ())), None)
+    for place, row in read_index(file.read_bytes(), str(file)).items():
+        column = next((name for name in GRADE_COLUMNS if name in row), None)
         if column is None:
-            raise ZooError(f"{file} has no column {' or '.join(GRADE_COLUMNS)}: that run did not ask for the analogy.")
-        for row in rows:
-            if row[column] not in GRADES or not row["Variation"].isdecimal():
-                raise ZooError(
-                    f"{file}, line {rows.line_num}: expected a trial's number, and 1, 0 or Null in {column}."
-                )
-            yield Grade(
-                f"{file.stem}_{row['Variation']}",
-                {"domain": concept["domain"], "concept": file.stem},
-                GRADES[row[column]],
-            )
+            raise ZooError(f"{file} has no column MCResponse#3 or Score: that run did not ask for the analogy.")
+        trial = row.get("variation", "").removesuffix(".0")
+        grade = row[column].lower()
+        if grade not in GRADES or not trial.isdecimal():
+            raise ZooError(f"{file}, {place}: expected a trial's number, and 1, 0 or Null as its grade.")
+        yield Grade(f"{file.stem}_{int(trial)}", {"domain": concept["domain"], "concept": file.stem}, GRADES[grade])

@@ -56,3 +56,9 @@ def test_it_stands_beside_the_published_figures(run):
     )
     by_domain = board.by_slice("domain").to_pandas().set_index(["model", "benchmark"]).accuracy
     assert by_domain["GPT-4V, one picture", "kiva Counting"] == pytest.approx(0.335)
+
+
+def test_a_file_that_a_spreadsheet_saved_again_is_not_left_out(run):
+    (run / "output_Count/Counting+1.csv").write_text("variation;Regeneration;MCResponse#3\r\n0;0;1\r\n;;\r\n")
+    result = evaluate(run, "kiva")
+    assert (result.accuracy, result.count) == (pytest.approx(5 / 9), 3)
