@@ -2,10 +2,12 @@
 benchmark:
   name: figures-synth
   weight: 9
+  any_colours: 0.3
   mix:
+    - {name: figures-synth, any_colours: 0.5, weight: 5, scenes: [single, corners, corners, crowd, overlay]}
     - {name: raven-synth, weight: 6}
-    - {name: raven-synth, wrong_choices: raven, layouts: [2x2Grid, 3x3Grid, 3x3Grid, O-IG, O-IG], weight: 7}
-    - {name: pgm-synth, weight: 7}
+    - {name: raven-synth, wrong_choices: raven, layouts: [2x2Grid, 3x3Grid, 3x3Grid, O-IG, O-IG], weight: 8}
+    - {name: pgm-synth, weight: 3}
     - {name: figures-synth, grid: 2x2, choices: [6], weight: 4, scenes: [single, single, single, nested, pair, overlay, copies, movement, crowd, satellite, lines, parts, parts, corners, motifs, symmetry]}
     - {name: figures-synth, grid: 2x3, choices: [6], weight: 1}
     - name: kiva-synth
@@ -13,7 +15,7 @@ benchmark:
       count_columns: [3, 3, 4]
       rough: 0.15
       min_asymmetry: 0.05
-      weight: 6
+      weight: 4
 encoder: ink-cnn
 reasoner: relations
 loss:
@@ -44,13 +46,14 @@ loss:
       - {label: copies, map: vector, groups: 12, at: [0], weight: 0.3}
       - {label: stretch, source: features, map: vector, groups: 12, at: [2], weight: 0.5}
       - {label: tint, map: vector, groups: 12, at: [3], weight: 0.3}
+      - {label: figure_headings, map: vector, groups: 12, at: [4, 10]}
 train:
-  steps: 10000
+  steps: 15000
   batch_size: 40
   validate_every: 2500
   validation_limit: 300
   checkpoint_every: 250
   optimizer: {name: muon, lr: 5e-3, betas: [0.9, 0.98], weight_decay: 0.04, clip_norm: 2}
-  schedule: {decay: linear, warmup: 0.01}
+  schedule: {decay: linear, warmup: 0.01, restarts: [10000]}
   augment:
     disturb: {jitter: 0.2, margin: 0.1, frame: 0.05, paper: 0.03, low-resolution: 0.1, jpeg: 0.08}

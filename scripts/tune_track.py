@@ -1,4 +1,4 @@
-"""Chooses each design's learning rate and shape for a track, by three pilot runs on a tenth of its budget.
+"""Chooses each design's learning rate and shape for a track, by three pilot runs on 15% of its budget.
 
 The coarser shape trains at both rates, and the finer one at the better rate. The highest validation accuracy wins.
 It adds to the track's `designs` and `pilots.csv`, and passes over the designs that are there already.
@@ -18,7 +18,7 @@ from analogyzoo.recipe.registry import installed
 from analogyzoo.recipe.yaml import format_yaml, read_yaml
 
 RATES = (3e-3, 1e-2)
-SHARE = 0.1
+SHARE = 0.15
 
 
 class Pilot(NamedTuple):

@@ -1,5 +1,5 @@
 # One model for all four embedded benchmarks, in about 20 minutes of one CPU core.
-teraflops: 60
+teraflops: 40
 benchmarks: [figures-synth, kiva-synth, pgm-synth, raven-synth]
 supervision:
   name: auxiliary

@@ -1,6 +1,26 @@
 benchmark:
   name: figures-synth
   mix:
+  - name: figures-synth
+    mix: []
+    weight: 5.0
+    disturb: []
+    seed: 0
+    train_size:
+    validation_size: 1380
+    test_size: 1380
+    grid:
+    - 3
+    - 3
+    choices:
+    - 8
+    scenes:
+    - single
+    - corners
+    - corners
+    - crowd
+    - overlay
+    any_colours: 0.5
   - name: raven-synth
     mix: []
     weight: 6.0
@@ -22,7 +42,7 @@ benchmark:
     seen_rule: constant
   - name: raven-synth
     mix: []
-    weight: 7.0
+    weight: 8.0
     disturb: []
     seed: 0
     train_size:
@@ -39,7 +59,7 @@ benchmark:
     seen_rule: constant
   - name: pgm-synth
     mix: []
-    weight: 7.0
+    weight: 3.0
     disturb: []
     seed: 0
     train_size:
@@ -78,6 +98,7 @@ benchmark:
     - corners
     - motifs
     - symmetry
+    any_colours: 0.0
   - name: figures-synth
     mix: []
     weight: 1.0
@@ -104,9 +125,10 @@ benchmark:
     - parts
     - corners
     - motifs
+    any_colours: 0.0
   - name: kiva-synth
     mix: []
-    weight: 6.0
+    weight: 4.0
     disturb: []
     seed: 0
     train_size:
@@ -151,6 +173,7 @@ benchmark:
   - parts
   - corners
   - motifs
+  any_colours: 0.3
 encoder:
   name: ink-cnn
   size: 128
@@ -380,9 +403,17 @@ loss:
     groups: 12
     at:
     - 3
+  - label: figure_headings
+    weight: 1.0
+    source:
+    map: vector
+    groups: 12
+    at:
+    - 4
+    - 10
 score_columns: false
 train:
-  steps: 10000
+  steps: 15000
   batch_size: 40
   accumulation: 1
   epoch_size: 42000
@@ -400,7 +431,8 @@ train:
     decay: linear
     warmup: 0.01
     every: 1
-    restarts: []
+    restarts:
+    - 10000
   augment:
     flip_horizontal: 0.0
     flip_vertical: 0.0
