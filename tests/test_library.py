@@ -199,3 +199,10 @@ def test_an_export_goes_through_another_harness_and_back(panels, cli, tmp_path):
     replies = (json.dumps(line | {"reply": f"Answer: {line['truth']}"}) for line in lines)
     (tmp_path / "replies.jsonl").write_text("\n".join(replies))
     assert zoo.evaluate(tmp_path / "replies.jsonl", KIVA).accuracy == 1
+
+
+def test_a_result_is_written_and_read_under_a_plain_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = zoo.evaluate("chance", "raven-synth", limit=7)
+    result.write("result.json")
+    assert zoo.Result.read("result.json") == result

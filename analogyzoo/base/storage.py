@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import Self
 
@@ -66,7 +67,8 @@ class Stored(BaseModel):
     """A JSON file. Subclasses declare its version as the field `format`."""
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: str | PathLike[str]) -> Self:
+        path = Path(path).expanduser()
         return cls.parse(path.read_bytes(), path)
 
     @classmethod
@@ -79,5 +81,5 @@ class Stored(BaseModel):
                 raise ZooError(f"{path} is in format {problem['input']}. Upgrade analogyzoo to read it.") from None
             raise ZooError(f"{path} is damaged: {'.'.join(map(str, problem['loc']))} {problem['msg']}.") from None
 
-    def write(self, path: Path) -> None:
-        write_text(path, self.model_dump_json() + "\n")
+    def write(self, path: str | PathLike[str]) -> None:
+        write_text(Path(path).expanduser(), self.model_dump_json() + "\n")

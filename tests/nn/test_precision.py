@@ -6,7 +6,7 @@ from torch import nn
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils.data import default_convert
 
-from analogyzoo.nn.workarounds import avoid_strides_over_one_pixel
+from analogyzoo.nn.workarounds import avoid_strides_over_one_pixel, unfused_attention
 from analogyzoo.training.learner import Learner
 from support import ENCODERS, REASONERS, generator, tiny, tiny_recipe
 
@@ -53,3 +53,10 @@ def test_dropping_a_stride_changes_no_output(kernel, padding):
     expected = list(map(convolution, maps))
     avoid_strides_over_one_pixel(convolution)
     torch.testing.assert_close(list(map(convolution, maps)), expected)
+
+
+def test_unfused_attention_is_the_same_function():
+    query, key, value = torch.randn(3, 2, 2, 17, 8)
+    fused = torch.nn.functional.scaled_dot_product_attention(query, key, value)
+    with unfused_attention():
+        torch.testing.assert_close(torch.nn.functional.scaled_dot_product_attention(query, key, value), fused)

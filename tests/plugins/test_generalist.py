@@ -110,4 +110,4 @@ def test_real_puzzles_nearly_all_get_one_choice_from_their_picture_and_their_fol
         np.array([generalist.solve(path).answer for path in paths])
         for paths in (pictures, [picture.parent for picture in pictures])
     )
-    assert len(pictures) == 48 and (from_pictures == from_folders).sum() >= 46
+    assert len(pictures) == 48 and (from_pictures == from_folders).sum() >= 47
