@@ -74,3 +74,12 @@ def test_only_the_users_row_is_trained(track, tmp_path):
     assert [run.name for run in (tmp_path / "theirs" / "runs").glob("*/*")] == ["mine"]
     assert sorted(row.name for row in board.rows) == ["chance", "context-blind", "first", "mine"]
     assert all([cell.status for cell in row.cells] == ["scored"] for row in board.rows)
+
+
+def test_the_laptop_tracks_results_are_whole_rows_of_its_own_designs():
+    laptop = Track.named("laptop", Registry.discover())
+    rows = [row for row in build_leaderboard(track="laptop").rows if not row.model.is_baseline]
+    assert len(laptop.designs) == 12 and rows
+    for row in rows:
+        assert [cell.status for cell in row.cells] == ["scored"] * 4
+        assert row.model.recipe["train"]["steps"] == laptop.entry(row.name).train.steps
