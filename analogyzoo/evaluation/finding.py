@@ -18,7 +18,7 @@ from analogyzoo.evaluation.saved import SavedModel
 from analogyzoo.evaluation.solver import Solver
 from analogyzoo.models.folder import ModelFolder
 from analogyzoo.models.trained import TrainedModel
-from analogyzoo.recipe.loading import YAML_SUFFIXES, load_solver
+from analogyzoo.recipe.loading import is_yaml, load_solver
 from analogyzoo.recipe.registry import Registry, installed
 
 type Scorable = str | PathLike[str] | TrainedModel | Solver | nn.Module | PuzzleFunction
@@ -55,7 +55,7 @@ def _held(model: object) -> Solver:
 def _named(model: str | PathLike[str], registry: Registry) -> Solver:
     """A registered solver or a YAML file of its options, a file of answers or of grades, or a saved model."""
     path = Path(model).expanduser()
-    if model in registry.components("solver") or (path.suffix.lower() in YAML_SUFFIXES and path.is_file()):
+    if model in registry.components("solver") or (is_yaml(path) and path.is_file()):
         return create_solver(str(model), registry)
     if path.exists() and model not in registry.models():
         suffix = "/" if path.is_dir() else path.suffix.lower()

@@ -18,7 +18,6 @@ from analogyzoo.recipe.registry import Registry, installed
 from analogyzoo.recipe.schema import Recipe
 from analogyzoo.recipe.yaml import MAX_DEPTH, format_yaml, parse_yaml, read_yaml
 
-YAML_SUFFIXES = (".yaml", ".yml")
 Overrides = Iterable[str] | Mapping[str, Any]
 
 
@@ -67,7 +66,7 @@ def load_benchmark(
     """Resolve `NAME`, `NAME=PATH` or a YAML file of its options, then apply overrides of them."""
     if isinstance(benchmark, BenchmarkOptions):
         first = Layer(benchmark.name, benchmark.model_dump(mode="json"))
-    elif benchmark.lower().endswith(YAML_SUFFIXES) and "=" not in benchmark:
+    elif is_yaml(benchmark) and "=" not in benchmark:
         first = Layer(benchmark, _mapping(Path(benchmark).expanduser(), benchmark))
     else:
         name, _, path = benchmark.partition("=")
@@ -75,11 +74,13 @@ def load_benchmark(
     return _validate(BenchmarkOptions, [first, *_override_layers(overrides)], Reading(registry or installed()))
 
 
+def is_yaml(name: str | Path) -> bool:
+    return str(name).lower().endswith((".yaml", ".yml"))
+
+
 def load_solver(solver: str, overrides: Overrides = (), registry: Registry | None = None) -> SolverOptions:
     """Resolve a solver's name, or a YAML file of its options, then apply overrides of them."""
-    settings = (
-        _mapping(Path(solver).expanduser(), solver) if solver.lower().endswith(YAML_SUFFIXES) else {"name": solver}
-    )
+    settings = _mapping(Path(solver).expanduser(), solver) if is_yaml(solver) else {"name": solver}
     if "name" not in settings:
         raise ZooError(f"{solver} names no solver. If it is a recipe, train it, or give it as --recipe.")
     return _validate(
@@ -111,7 +112,7 @@ def _locate(name: str, folder: Path, registry: Registry) -> Path:
         return shipped[name]
     if path.is_file():
         return path
-    if path.suffix.lower() in YAML_SUFFIXES or len(Path(name).parts) > 1:
+    if is_yaml(path) or len(Path(name).parts) > 1:
         raise ZooError(f"there is no recipe file at {path}.")
     raise ZooError(unknown("recipe", name, shipped))
 
