@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analogyzoo import load_recipe
-from analogyzoo.base.statistics import best_choices, credit, paired_p_value, wilson_interval
+from analogyzoo.base.statistics import best_choices, credit, paired_interval, paired_p_value, wilson_interval
 from analogyzoo.recipe.merging import merge, nest
 from analogyzoo_raven.layouts import LAYOUTS
 from analogyzoo_raven.render import appearance
@@ -82,6 +82,13 @@ def test_the_credit_of_all_choices_adds_up_to_one(scores):
 def test_the_paired_test_is_symmetric_and_ignores_agreement(differences):
     p = paired_p_value(differences)
     assert 0 < p <= 1 and p == pytest.approx(paired_p_value([0, *(-each for each in differences)]))
+
+
+def test_the_paired_interval_covers_the_true_difference():
+    samples = np.random.default_rng(0).choice([-1, 0, 1], size=(2000, 200), p=[0.05, 0.83, 0.12])
+    intervals = map(paired_interval, samples.tolist())
+    assert 0.935 < np.mean([low < 0.07 < high for low, high in intervals]) < 0.965
+    assert paired_interval([0] * 98) == pytest.approx((-0.0196, 0.0196), abs=1e-5)
 
 
 def test_the_paired_test_is_mcnemars():

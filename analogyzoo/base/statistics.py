@@ -53,6 +53,15 @@ def paired_p_value(differences: Sequence[float]) -> float:
     return erfc(abs(sum(gaps)) / sqrt(2 * sum(gap**2 for gap in gaps)))
 
 
+def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
+    """At 95%, for the mean of such differences (Agresti and Min 2005). It has a width even where two models agree."""
+    count = len(differences) + 2  # half a puzzle more for each of the four ways that two models can fare
+    mean = sum(differences) / count
+    mean_square = (sum(gap**2 for gap in differences) + 1) / count
+    half = Z_95 * sqrt((mean_square - mean**2) / count)
+    return max(-1.0, mean - half), min(1.0, mean + half)
+
+
 def distances(choices: Array) -> Array:
     """uint8 `[B, K, ...]` to `[B, K, K]`: the summed difference in pixels between each two choices."""
     flat = choices.reshape(*choices.shape[:2], -1)

@@ -53,9 +53,19 @@ class Cell(NamedTuple):
         """A score on puzzles or rules that the model has seen is shown, but leads nothing and earns no rank."""
         return bool(self.results) and not self.for_comparison and all(result.held_out for result in self.results)
 
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.results and self.results[0].predictions)
+
     def credits(self) -> list[float]:
         """Each puzzle's, averaged over the seeds."""
         return list(map(fmean, zip(*(result.credits() for result in self.results), strict=True)))
+
+    def gaps_to(self, other: Cell) -> list[float] | None:
+        """Each puzzle's credit less the other cell's. None unless both hold answers to the same puzzles."""
+        if not (self.has_answers and other.has_answers) or self.results[0].fingerprint != other.results[0].fingerprint:
+            return None
+        return [own - theirs for own, theirs in zip(self.credits(), other.credits(), strict=True)]
 
     def narrowed(self, name: str, value: str) -> Cell:
         """The same, for one value of one slice."""
@@ -163,16 +173,11 @@ class Board(NamedTuple):
     def p_values(self, place: int) -> dict[str, float]:
         """By row, for its difference from the column's leader. Rows scored on other puzzles are left out."""
         cells = {row.name: row.cells[place] for row in self.rows}
-        cells = {name: cell for name, cell in cells.items() if cell.competes and cell.results[0].predictions}
+        cells = {name: cell for name, cell in cells.items() if cell.competes and cell.has_answers}
         if len(cells) < 2:
             return {}
         leader = max(cells.values(), key=lambda cell: cell.accuracy)
-        best = leader.credits()
-        return {
-            name: paired_p_value([theirs - own for theirs, own in zip(best, cell.credits(), strict=True)])
-            for name, cell in cells.items()
-            if cell.results[0].fingerprint == leader.results[0].fingerprint
-        }
+        return {name: paired_p_value(gaps) for name, cell in cells.items() if (gaps := leader.gaps_to(cell))}
 
     def failures(self) -> list[str]:
         return [

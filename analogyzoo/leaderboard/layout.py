@@ -62,7 +62,8 @@ def lay_out(board: Board, detail: bool = False) -> Layout:
     rows = [[_model_entry(row)] for row in board.rows]
     for place, column in enumerate(board.columns):
         coverage = mode([result.coverage for row in board.rows for result in row.cells[place].results] or [""])
-        heading.append(Entry(column.title, details=["generated" if column.generated else "from files", coverage]))
+        origin = "generated" if column.generated else "from files"
+        heading.append(Entry(column.title, details=[origin, coverage.replace(" of ", "/")]))
         for entries, entry in zip(rows, _column_entries(board, place, coverage), strict=True):
             entries.append(entry)
     summaries = _summaries(board)

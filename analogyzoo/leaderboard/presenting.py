@@ -1,9 +1,13 @@
 """The leaderboard that users hold: its figures, and every form that it can be written in."""
 
+from statistics import fmean
+
 from rich.console import Console
 lazy import pandas as pd
 lazy from pandas import DataFrame
 
+from analogyzoo.base.errors import ZooError, unknown
+from analogyzoo.base.statistics import paired_interval, paired_p_value
 from analogyzoo.leaderboard import formats
 from analogyzoo.leaderboard.board import Board
 lazy from analogyzoo.leaderboard.page import page, table
@@ -17,6 +21,21 @@ class Leaderboard(Board):
     def to_pandas(self) -> DataFrame:
         """One row for each cell, and then for each published figure."""
         return pd.DataFrame(formats.records(self))
+
+    def compare(self, first: str, second: str) -> DataFrame:
+        """By how much one row beats another, in each column where both answered the same puzzles."""
+        cells = {row.name: row.cells for row in self.rows}
+        for name in (first, second):
+            if name not in cells:
+                raise ZooError(unknown("row", name, cells))
+        found = [
+            (column.title, fmean(gaps), *paired_interval(gaps), paired_p_value(gaps))
+            for column, own, other in zip(self.columns, cells[first], cells[second], strict=True)
+            if (gaps := own.gaps_to(other))
+        ]
+        if not found:
+            raise ZooError(f"no column holds the answers of both '{first}' and '{second}' to the same puzzles.")
+        return pd.DataFrame(found, columns=["benchmark", "difference", "low", "high", "p"])
 
     def to_csv(self) -> str:
         return formats.to_csv(self)

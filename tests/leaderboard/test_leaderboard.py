@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from rich.console import Console
 
-from analogyzoo import build_leaderboard, evaluate, sweep, train
+from analogyzoo import ZooError, build_leaderboard, evaluate, sweep, train
 from analogyzoo.leaderboard import formats
 from analogyzoo.recipe import load_benchmark, to_yaml
 from support import tiny_recipe, to_file, write_raven
@@ -34,6 +34,18 @@ def test_cells_are_scored_inapplicable_or_without_data(raven_model, kiva_model, 
         "chance": ["scored", "scored", "no data"],
     }
     assert "no 'raven' puzzles" in board.failures()[0]
+
+
+def test_two_rows_are_compared_where_both_answered(raven_model, kiva_model, tmp_path):
+    board = build_leaderboard(["compact-raven", raven_model, kiva_model], benchmarks=[RAVEN, KIVA], out=tmp_path)
+    (gap,) = board.compare("compact-raven", "tiny-raven").itertuples()
+    lead = cells(board, "compact-raven")[0].accuracy - cells(board, "tiny-raven")[0].accuracy
+    assert (gap.benchmark, gap.difference) == (board.columns[0].title, pytest.approx(lead))
+    assert 0 < gap.low < lead < gap.high <= 1 and gap.p < 0.05
+    with pytest.raises(ZooError, match="no column holds"):
+        board.compare("tiny-raven", "tiny-kiva")
+    with pytest.raises(ZooError, match="tiny-raven"):
+        board.compare("tiny-ravn", "chance")
 
 
 def test_a_cell_is_reused_until_its_weights_or_data_change(raven_model, tmp_path):
@@ -76,7 +88,7 @@ def test_names_stay_text(raven_model, tmp_path, cli):
     assert r"=a\textbar{}{[}red{]}\textless{}b\textgreater{}" in formats.to_latex(board)
     assert "[red]&lt;b&gt;" in (page := board.to_html()) and name not in page and "http" not in page[:3000]
     status, table, _ = cli("leaderboard", tmp_path / name, "--benchmark", "raven-synth", "--limit", 7)
-    assert status == 0 and name in table and "7 of 1,400" in table and "12.5" in table
+    assert status == 0 and name in table and "7/1,400" in table and "12.5" in table
 
 
 def test_one_failure_loses_no_other_cell(raven_model, tmp_path):
