@@ -42,6 +42,17 @@ class BackboneEncoder(Encoder):
         statistics = IMAGENET if options.normalization == "imagenet" else self.backbone.pretrained_cfg
         self.normalize = Normalize(statistics["mean"], statistics["std"])
 
+    def keep_first_blocks(self, depth: int | None) -> None:
+        """Cut a ViT short. None keeps any backbone whole."""
+        if depth is None:
+            return
+        vit, name = self.backbone, self.options.backbone
+        if type(vit) not in (timm.models.VisionTransformer, timm.models.Eva):
+            raise ZooError(f"encoder.depth: only a plain ViT can be cut short, which '{name}' is not.")
+        if depth > len(vit.blocks):
+            raise ZooError(f"encoder.depth: '{name}' has only {len(vit.blocks)} blocks.")
+        vit.blocks = vit.blocks[:depth]
+
     def load_pretrained(self) -> None:
         if self.options.pretrained:
             self.copy_weights(create_backbone(self.options, pretrained=True))

@@ -31,7 +31,7 @@ class PairedVitEncoder(BackboneEncoder):
         # Each column has its own copy of the position table, and its own segment vector. So has the class token.
         self.positions = None if vit.pos_embed is None else nn.Parameter(row_positions(vit, grid))
         self.segments = nn.Parameter(options.segment_std * torch.randn(1 + grid.columns, vit.embed_dim))
-        vit.blocks = vit.blocks[: options.depth]
+        self.keep_first_blocks(options.depth)
         vit.pos_embed = None
         vit.attn_pool = None
         self.output = FeatureSpec(Grid(grid.rows, 1), {"vector": (vit.embed_dim, 1, 1)})
@@ -127,7 +127,5 @@ def check_backbone(vit: Any, options: PairedVit) -> None:
             f"encoder.backbone: 'paired-vit' needs a plain ViT with a class token, which '{options.backbone}' "
             "is not. The 'timm' encoder takes any backbone."
         )
-    if (options.depth or 0) > len(vit.blocks):
-        raise ZooError(f"encoder.depth: '{options.backbone}' has only {len(vit.blocks)} blocks.")
     if options.skip_blank and type(vit) is Eva:
         raise ZooError(f"encoder.skip_blank: '{options.backbone}' has rotary positions, which need every patch.")

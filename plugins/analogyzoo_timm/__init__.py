@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from analogyzoo.plugin import BackboneOptions, Component, SolverOptions, hookimpl
 
@@ -16,6 +16,8 @@ class Timm(BackboneOptions):
     backbone: str = "resnet18"
     pooled: bool = True
     """One vector for each panel, or else the backbone's last feature map."""
+    depth: PositiveInt | None = None
+    """Keep only the first blocks of a ViT."""
 
 
 class ZeroShot(SolverOptions):

@@ -12,6 +12,7 @@ class TimmEncoder(BackboneEncoder):
     @torch.enable_grad()
     def __init__(self, options: Timm, grid: Grid) -> None:
         super().__init__(options)
+        self.keep_first_blocks(options.depth)
         self.pooled = options.pooled
         self.name = "vector" if options.pooled else "map"
 

@@ -67,6 +67,15 @@ def test_unfit_backbones_are_refused(options, message):
         PairedVit(**options).build(Grid(2, 2))
 
 
+@pytest.mark.parametrize("pooled", [True, False])
+def test_a_panel_encoders_vit_can_be_cut_short(pooled):
+    encoder = Timm(backbone="test_vit", size=64, depth=2, pooled=pooled).build(Grid(2, 2))
+    assert len(encoder.backbone.blocks) == 2
+    assert encoder(noise(6, 64)).vectors().shape == (1, 6, encoder.output.width)
+    with pytest.raises(ZooError, match="only a plain ViT"):
+        Timm(backbone="test_efficientnet", size=64, depth=2).build(Grid(2, 2))
+
+
 @pytest.mark.parametrize("name", ["test_resnet", "test_vit", "test_convnext"])
 def test_timm_maps_are_channel_first(name):
     encoder = Timm(backbone=name, size=64, pooled=False).build(Grid(2, 2))
