@@ -76,10 +76,10 @@ def test_only_the_users_row_is_trained(track, tmp_path):
     assert all([cell.status for cell in row.cells] == ["scored"] for row in board.rows)
 
 
-def test_the_laptop_tracks_results_are_whole_rows_of_its_own_designs():
+def test_the_laptop_track_has_a_whole_row_for_each_of_its_designs():
     laptop = Track.named("laptop", Registry.discover())
     rows = [row for row in build_leaderboard(track="laptop").rows if not row.model.is_baseline]
-    assert len(laptop.designs) == 12 and rows
+    assert len(rows) == 12 and {row.name for row in rows} == set(laptop.designs)
     for row in rows:
         assert [cell.status for cell in row.cells] == ["scored"] * 4
         assert row.model.recipe["train"]["steps"] == laptop.entry(row.name).train.steps

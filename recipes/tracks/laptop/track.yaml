@@ -1,4 +1,4 @@
-# One model for all four embedded benchmarks, in about 20 minutes of one CPU core.
+# One model for all four embedded benchmarks, in about half an hour of one CPU core.
 teraflops: 40
 benchmarks: [figures-synth, kiva-synth, pgm-synth, raven-synth]
 supervision:
