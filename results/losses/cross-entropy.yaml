@@ -1,0 +1,2 @@
+extends: contrastive.yaml
+loss: {name: cross-entropy, temperature: 0.07}

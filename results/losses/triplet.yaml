@@ -1,0 +1,2 @@
+extends: contrastive.yaml
+loss: triplet
