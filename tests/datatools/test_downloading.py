@@ -66,6 +66,8 @@ def server(monkeypatch, cache):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.starts, server.cut, server.cut_only = {}, [], None, ""
         monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", 1000)
+        for timeout in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):  # whatever the environment sets
+            monkeypatch.setattr(f"huggingface_hub.constants.{timeout}", 10)
         monkeypatch.setattr("time.sleep", lambda seconds: None)  # between retries
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("HF_ENDPOINT", url)
