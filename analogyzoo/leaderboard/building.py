@@ -23,7 +23,7 @@ from analogyzoo.recipe.benchmarks import BenchmarkOptions
 from analogyzoo.recipe.loading import Overrides
 from analogyzoo.recipe.registry import Registry, installed
 
-FIRST_LOOK = 400
+FIRST_LOOK = 280
 """With nothing named, so many puzzles of each benchmark are scored."""
 
 

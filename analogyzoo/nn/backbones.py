@@ -42,12 +42,17 @@ class BackboneEncoder(Encoder):
         statistics = IMAGENET if options.normalization == "imagenet" else self.backbone.pretrained_cfg
         self.normalize = Normalize(statistics["mean"], statistics["std"])
 
+    @property
+    def is_plain_vit(self) -> bool:
+        """Whether the backbone is one stack of like blocks, on one grid of patches."""
+        return type(self.backbone) in (timm.models.VisionTransformer, timm.models.Eva)
+
     def keep_first_blocks(self, depth: int | None) -> None:
         """Cut a ViT short. None keeps any backbone whole."""
         if depth is None:
             return
         vit, name = self.backbone, self.options.backbone
-        if type(vit) not in (timm.models.VisionTransformer, timm.models.Eva):
+        if not self.is_plain_vit:
             raise ZooError(f"encoder.depth: only a plain ViT can be cut short, which '{name}' is not.")
         if depth > len(vit.blocks):
             raise ZooError(f"encoder.depth: '{name}' has only {len(vit.blocks)} blocks.")

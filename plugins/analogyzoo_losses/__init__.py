@@ -18,21 +18,23 @@ class Contrastive(LossOptions):
     """Sum over the wrong choices, as the paired ViT's code does, rather than average, as its report does."""
 
 
-class Triplet(LossOptions):
+class OnRelations(LossOptions):
+    def objection(self, recipe: Recipe) -> str | None:
+        if recipe.reasoner.gives_context:
+            return None
+        return (
+            f"'{self.name}' measures distances from the context's own vector, and '{recipe.reasoner.name}' gives "
+            "none. Use 'contrastive', or a reasoner such as 'cosine'."
+        )
+
+
+class Triplet(OnRelations):
     """The right choice's relation must lie nearer to the context's than each wrong one's, by a margin."""
 
     implementation = "analogyzoo_losses.losses:TripletLoss"
 
     name: str = "triplet"
     margin: NonNegativeFloat = 0.5
-
-    def objection(self, recipe: Recipe) -> str | None:
-        if recipe.reasoner.gives_context:
-            return None
-        return (
-            f"'triplet' measures distances from the context's own vector, and '{recipe.reasoner.name}' gives "
-            "none. Use 'contrastive', or a reasoner such as 'cosine'."
-        )
 
 
 class OnLogits(LossOptions):
@@ -58,6 +60,16 @@ class BinaryCrossEntropy(OnLogits):
     implementation = "analogyzoo_losses.losses:BinaryCrossEntropyLoss"
 
     name: str = "binary-cross-entropy"
+
+
+class InfoNce(OnRelations, OnLogits):
+    """The context's relation must pick out the right choice's from among all the choices in the batch."""
+
+    implementation = "analogyzoo_losses.losses:InfoNceLoss"
+
+    name: str = "info-nce"
+    temperature: PositiveFloat = 0.1
+    """The cosines between relations are divided by it."""
 
 
 class Head(Options):
@@ -113,4 +125,4 @@ class Auxiliary(LossOptions):
 
 @hookimpl
 def analogyzoo_components() -> list[type[Component]]:
-    return [Contrastive, Triplet, CrossEntropy, BinaryCrossEntropy, Auxiliary]
+    return [Contrastive, Triplet, CrossEntropy, BinaryCrossEntropy, InfoNce, Auxiliary]

@@ -1,11 +1,12 @@
-"""The wrong choices of a puzzle are its only negatives."""
+"""Losses on the answers. The negatives are a puzzle's wrong choices, and for InfoNCE other puzzles' choices too."""
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from analogyzoo.data import Batch
 from analogyzoo.nn import Features, Loss, ModelSpec, Verdict
-from analogyzoo_losses import BinaryCrossEntropy, Contrastive, CrossEntropy, Triplet
+from analogyzoo_losses import BinaryCrossEntropy, Contrastive, CrossEntropy, InfoNce, Triplet
 
 
 class _Plain[T](Loss):
@@ -42,3 +43,13 @@ class BinaryCrossEntropyLoss(_Plain[BinaryCrossEntropy]):
     def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
         logits = verdict.scores.float() / self.options.temperature
         return F.binary_cross_entropy_with_logits(logits, F.one_hot(batch.answers, logits.shape[1]).float())
+
+
+class InfoNceLoss(_Plain[InfoNce]):
+    def forward(self, verdict: Verdict, features: Features, batch: Batch[Tensor]) -> Tensor:
+        assert verdict.relations is not None and verdict.context is not None
+        puzzles, choices = verdict.scores.shape
+        relations = verdict.relations.float().flatten(0, 1)  # [B * K, D]
+        cosines = F.cosine_similarity(verdict.context.float().unsqueeze(1), relations, dim=2)  # [B, B * K]
+        first_choices = choices * torch.arange(puzzles, device=cosines.device)
+        return F.cross_entropy(cosines / self.options.temperature, first_choices + batch.answers)

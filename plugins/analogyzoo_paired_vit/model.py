@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from timm.models import Eva, VisionTransformer
+from timm.models import Eva
 from torch import Tensor, nn
 
 from analogyzoo.nn import BackboneEncoder, Features, FeatureSpec, Reasoner, Verdict, complete_rows, per_cell
@@ -24,8 +24,8 @@ class PairedVitEncoder(BackboneEncoder):
 
     def __init__(self, options: PairedVit, grid: Grid) -> None:
         super().__init__(options)
+        check_backbone(self, options)
         vit = self.backbone
-        check_backbone(vit, options)
         self.grid = grid
         self.skip_blank = options.skip_blank
         # Each column has its own copy of the position table, and its own segment vector. So has the class token.
@@ -121,8 +121,9 @@ def row_positions(vit: Any, grid: Grid) -> Tensor:
     return torch.cat([table[:, :-patches], table[:, -patches:].repeat(1, grid.columns, 1)], dim=1)
 
 
-def check_backbone(vit: Any, options: PairedVit) -> None:
-    if type(vit) not in (VisionTransformer, Eva) or vit.cls_token is None or getattr(vit, "rope_mixed", False):
+def check_backbone(encoder: BackboneEncoder, options: PairedVit) -> None:
+    vit = encoder.backbone
+    if not encoder.is_plain_vit or vit.cls_token is None or getattr(vit, "rope_mixed", False):
         raise ZooError(
             f"encoder.backbone: 'paired-vit' needs a plain ViT with a class token, which '{options.backbone}' "
             "is not. The 'timm' encoder takes any backbone."

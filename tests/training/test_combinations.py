@@ -42,9 +42,8 @@ def test_every_combination_trains_a_step_with_every_loss_or_is_refused(benchmark
         with pytest.raises(ZooError, match=reasoner):
             combined(benchmark, encoder, reasoner)
         return
-    recipe = combined(
-        benchmark, encoder, reasoner, [loss for loss in LOSSES if loss != "triplet" or reasoner == "cosine"]
-    )
+    unusable = () if reasoner == "cosine" else ("triplet", "info-nce")
+    recipe = combined(benchmark, encoder, reasoner, [loss for loss in LOSSES if loss not in unusable])
     torch.manual_seed(0)
     learner = Learner(recipe)
     batch, optimizer = batch_of(benchmark, learner.model.encoder.format), build_optimizer(learner, recipe.train)
@@ -63,7 +62,8 @@ def test_every_combination_trains_a_step_with_every_loss_or_is_refused(benchmark
 
 
 @pytest.mark.parametrize(
-    ("losses", "message"), [(["triplet"], "gives none"), (["auxiliary"], "alone"), (["side-heads"], "alone")]
+    ("losses", "message"),
+    [(["triplet"], "gives none"), (["info-nce"], "gives none"), (["auxiliary"], "alone"), (["side-heads"], "alone")],
 )
 def test_losses_that_mean_nothing_are_refused(losses, message):
     with pytest.raises(ZooError, match=message):
