@@ -10,6 +10,6 @@ loss: cross-entropy
 train:
   optimizer:
     name: muon
-    lr: 0.01
+    lr: 0.003
     weight_decay: 0.01
     clip_norm: 2
