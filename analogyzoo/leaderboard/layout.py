@@ -7,7 +7,7 @@ from statistics import mode
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from analogyzoo.evaluation.results import Result, Subject
+from analogyzoo.evaluation.results import Subject
 from analogyzoo.leaderboard.board import SIGNIFICANCE, Board, Cell, Row
 
 TRAINING_DATA = {
@@ -62,9 +62,9 @@ def lay_out(board: Board, detail: bool = False) -> Layout:
     rows = [[_model_entry(row)] for row in board.rows]
     for place, column in enumerate(board.columns):
         results = [result for row in board.rows for result in row.cells[place].results]
-        coverage = mode(map(_coverage, results)) if results else ""
+        coverage = mode(result.coverage for result in results) if results else ""
         origin = "generated" if column.generated else "from files"
-        heading.append(Entry(column.title, details=[origin, coverage]))
+        heading.append(Entry(column.title, details=[origin, coverage.replace(" of ", "/")]))
         for entries, entry in zip(rows, _column_entries(board, place, coverage), strict=True):
             entries.append(entry)
     summaries = _summaries(board)
@@ -124,11 +124,6 @@ def _facts_of(model: Subject) -> list[str]:
     return list(filter(None, facts))
 
 
-def _coverage(result: Result) -> str:
-    """`result.coverage`, in a form that keeps a heading narrow."""
-    return f"{result.count:,}/{result.total:,}" if result.count < result.total else f"{result.count:,}"
-
-
 def _column_entries(board: Board, place: int, usual_coverage: str) -> Iterator[Entry]:
     p_values = board.p_values(place)
     cells = [row.cells[place] for row in board.rows]
@@ -139,7 +134,7 @@ def _column_entries(board: Board, place: int, usual_coverage: str) -> Iterator[E
             yield Entry(cell.status, is_empty=cell.status in ("n/a", "not run"))
             continue
         facts = _facts_of(result.model)
-        if _coverage(result) != usual_coverage:
+        if result.coverage != usual_coverage:
             facts.append(f"scored on {result.coverage} puzzles")
         if not cell.for_comparison:
             facts += result.caveats()

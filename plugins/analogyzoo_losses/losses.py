@@ -50,6 +50,7 @@ class InfoNceLoss(_Plain[InfoNce]):
         assert verdict.relations is not None and verdict.context is not None
         puzzles, choices = verdict.scores.shape
         relations = verdict.relations.float().flatten(0, 1)  # [B * K, D]
+        # Autocast would round a matrix product to half precision, and the temperature would magnify the error.
         cosines = F.cosine_similarity(verdict.context.float().unsqueeze(1), relations, dim=2)  # [B, B * K]
         first_choices = choices * torch.arange(puzzles, device=cosines.device)
         return F.cross_entropy(cosines / self.options.temperature, first_choices + batch.answers)

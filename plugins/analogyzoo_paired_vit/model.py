@@ -24,7 +24,7 @@ class PairedVitEncoder(BackboneEncoder):
 
     def __init__(self, options: PairedVit, grid: Grid) -> None:
         super().__init__(options)
-        check_backbone(self, options)
+        self._check_backbone(options)
         vit = self.backbone
         self.grid = grid
         self.skip_blank = options.skip_blank
@@ -87,6 +87,16 @@ class PairedVitEncoder(BackboneEncoder):
             self.read(self.embed(panels), self.blank_tokens(panels) if self.skip_blank else None)
         return plots.heat_maps(weights.found, self.backbone.patch_embed.grid_size, self.grid, panels.shape[1])
 
+    def _check_backbone(self, options: PairedVit) -> None:
+        vit = self.backbone
+        if not self.is_plain_vit or vit.cls_token is None or getattr(vit, "rope_mixed", False):
+            raise ZooError(
+                f"encoder.backbone: 'paired-vit' needs a plain ViT with a class token, which '{options.backbone}' "
+                "is not. The 'timm' encoder takes any backbone."
+            )
+        if options.skip_blank and type(vit) is Eva:
+            raise ZooError(f"encoder.skip_blank: '{options.backbone}' has rotary positions, which need every patch.")
+
 
 class CosineReasoner(Reasoner):
     """The projection head, and the decision by cosine similarity. After a panel encoder, it subtracts."""
@@ -119,14 +129,3 @@ def row_positions(vit: Any, grid: Grid) -> Tensor:
     table = vit.pos_embed.detach()
     patches = vit.patch_embed.num_patches
     return torch.cat([table[:, :-patches], table[:, -patches:].repeat(1, grid.columns, 1)], dim=1)
-
-
-def check_backbone(encoder: BackboneEncoder, options: PairedVit) -> None:
-    vit = encoder.backbone
-    if not encoder.is_plain_vit or vit.cls_token is None or getattr(vit, "rope_mixed", False):
-        raise ZooError(
-            f"encoder.backbone: 'paired-vit' needs a plain ViT with a class token, which '{options.backbone}' "
-            "is not. The 'timm' encoder takes any backbone."
-        )
-    if options.skip_blank and type(vit) is Eva:
-        raise ZooError(f"encoder.skip_blank: '{options.backbone}' has rotary positions, which need every patch.")
