@@ -80,8 +80,11 @@ def _belongs(model: Subject, row: Row, place: int) -> bool:
         return all(_design(other) == _design(model) and other.seed != model.seed for other in rivals)
     if any(other.weights == model.weights for other in members):
         return True
-    is_second_take = any((_design(other), other.seed) == (_design(model), model.seed) for other in members)
-    return not is_second_take and any(_design(other, "benchmark") == _design(model, "benchmark") for other in members)
+    seeds = {other.seed for other in members if _design(other) == _design(model)}
+    if seeds:
+        return model.seed not in seeds
+    namesakes = [other for other in members if other.name == model.name]
+    return any(_design(other, "benchmark") == _design(model, "benchmark") for other in namesakes)
 
 
 def _design(model: Subject, *ignored: str) -> object:

@@ -1,6 +1,8 @@
 import csv
 import io
 
+import pytest
+
 from analogyzoo import build_leaderboard, evaluate, export, train
 from analogyzoo.leaderboard import formats
 from analogyzoo.recipe import load_benchmark
@@ -30,6 +32,18 @@ def test_only_other_seeds_of_the_same_code_are_seeds(raven_model, tmp_path, monk
     for number, model in enumerate(models):
         evaluate(model, RAVEN).write(tmp_path / f"results/{number}.json")
     assert seeds_by_row(tmp_path / "results") == {"tiny-raven": 2, "half": 1, "edited": 1}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"), [(["mine", "mine"], {"mine": 2}), (["center", "grid"], {"center": 1, "grid": 1})]
+)
+def test_runs_on_different_benchmarks_share_a_row_only_under_one_name(names, expected, tmp_path):
+    for name, layout in zip(names, ["Center", "2x2Grid"], strict=True):
+        run = train(tiny_recipe({"benchmark.layouts": [layout]}), tmp_path / layout / name)
+        benchmark = load_benchmark("raven-synth", {"layouts": [layout], "test_size": 2})
+        evaluate(run, benchmark).write(tmp_path / f"results/{layout}.json")
+    board = build_leaderboard(results=[tmp_path / "results"])
+    assert {row.name: len(row.results) for row in board.rows} == expected
 
 
 def test_columns_name_what_differs(tmp_path):
