@@ -1,0 +1,2 @@
+extends: neutral.yaml
+benchmark: {regime: held-out-attribute-pairs}
