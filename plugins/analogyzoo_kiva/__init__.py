@@ -26,7 +26,7 @@ from analogyzoo_kiva.concepts import CONCEPT_SETS, shows_any
 TASK = Task(rows=2, columns=2, choices=3)
 FORMAT = PanelFormat(192, 3)
 LETTERS = ("(A)", "(B)", "(C)")
-ConceptSet = Literal["challenge", "extra", "colour", "kiva", "kiva-adults"]
+ConceptSet = Literal["challenge", "extra", "colour", "rotation", "poses", "kiva", "kiva-adults"]
 
 
 def _check_held_out(item: str) -> str:

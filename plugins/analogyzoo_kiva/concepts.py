@@ -136,11 +136,14 @@ def _concept_sets() -> dict[str, list[Concept]]:
         + _concepts(COMPOSITE, challenge, *pairs)
         + _concepts(COMPOSITE, EASY_PARAMETERS, (RESIZING, ROTATION)),
         "colour": _concepts(EASY, EASY_PARAMETERS, (COLOUR,)) + _concepts(FUNCTIONS, PARAMETERS, (COLOUR,)),
+        "rotation": _concepts(FUNCTIONS, PARAMETERS, (ROTATION,)),
         "kiva": _concepts(EASY, EASY_PARAMETERS, *singles, (COLOUR,)),
         "kiva-adults": _concepts(FUNCTIONS, PARAMETERS, *singles, (COLOUR,)),
     }
     full = _concepts(FUNCTIONS, PARAMETERS, *singles) + _concepts(COMPOSITE, PARAMETERS, *pairs, (RESIZING, ROTATION))
-    return sets | {"extra": [concept for concept in full if concept not in sets["challenge"]]}
+    sets["extra"] = [concept for concept in full if concept not in sets["challenge"]]
+    sets["poses"] = [each for each in sets["challenge"] if each.changes_pose and COUNTING not in each.change]
+    return sets
 
 
 CONCEPT_SETS = _concept_sets()

@@ -27,6 +27,14 @@ def drawn(change, ink, zoom=1.0, columns=1):
     return canvas.astype(int)
 
 
+def test_two_sets_dwell_on_turns_and_flips():
+    assert [concept.change for concept in CONCEPT_SETS["rotation"]] == [
+        {"Rotation": angle} for angle in PARAMETERS["Rotation"]
+    ]
+    domains = Counter(concept.domain for concept in CONCEPT_SETS["poses"])
+    assert domains == {"Reflect": 4, "Rotation": 10, "Reflect,Resizing": 12, "Resizing,Rotation": 6}
+
+
 def test_the_concepts_are_the_official_ones():
     assert {name: len(CONCEPT_SETS[name]) for name in ("challenge", "kiva", "kiva-adults")} == {
         "challenge": 172,
