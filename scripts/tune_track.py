@@ -15,6 +15,7 @@ from analogyzoo import train
 from analogyzoo.leaderboard.runs import card_of
 from analogyzoo.leaderboard.tracks import Track
 from analogyzoo.recipe.registry import installed
+from analogyzoo.recipe.schema import Recipe
 from analogyzoo.recipe.yaml import format_yaml, read_yaml
 
 RATES = (3e-3, 1e-2)
@@ -29,14 +30,23 @@ class Pilot(NamedTuple):
     recipe: Path
 
 
+def pilot_track(track: Track) -> Track:
+    return replace(track, teraflops=SHARE * track.teraflops)
+
+
+def trained_accuracy(entry: Recipe, folder: Path) -> float:
+    """Trains or resumes a run, and returns its accuracy on validation."""
+    card = card_of(train(entry, folder, resume=True))
+    assert card and card.validation_accuracy
+    return card.validation_accuracy
+
+
 def fly(track: Track, out: Path, design: str, shape: str, settings: dict[str, object], lr: float) -> Pilot:
     recipe = out / f"{design}-{shape}-{lr:g}.yaml"
     optimizer = track.train["optimizer"] | {"lr": lr}
     recipe.write_text(format_yaml({"benchmark": track.benchmarks[0], **settings, "train": {"optimizer": optimizer}}))
-    entry = replace(track, teraflops=SHARE * track.teraflops).entry(recipe)
-    card = card_of(train(entry, recipe.with_suffix(""), resume=True))
-    assert card and card.validation_accuracy
-    return Pilot(design, shape, lr, round(card.validation_accuracy, 4), recipe)
+    accuracy = trained_accuracy(pilot_track(track).entry(recipe), recipe.with_suffix(""))
+    return Pilot(design, shape, lr, round(accuracy, 4), recipe)
 
 
 def best(pilots: list[Pilot]) -> Pilot:
